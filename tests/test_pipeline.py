@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from avkws.events import AudioChunk, Modality, Rejection, Sense, VideoFrame
+from avkws.fusion.rejection import Strictness
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.sources.recording import captures
@@ -83,7 +84,7 @@ def test_a_silently_moving_mouth_gives_no_keyword(model, unseen_rows, level):
 
 def test_lips_propose_words_but_give_none_without_a_microphone(model, unseen_rows):
     decisions = list(
-        Pipeline(model, threshold_offset=-99).run(c for c in clip(unseen_rows[1]) if isinstance(c, VideoFrame))
+        Pipeline(model, strictness=Strictness(-99)).run(c for c in clip(unseen_rows[1]) if isinstance(c, VideoFrame))
     )
     assert {(d.proposed_by, d.rejection) for d in decisions} == {(Sense.VISUAL, Rejection.NOT_HEARD)}
 

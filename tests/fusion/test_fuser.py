@@ -4,7 +4,7 @@ from avkws.errors import AvkwsError
 from avkws.events import CandidateBatch, Modality, Rejection, Rescore, Sense
 from avkws.fusion.distinct import distinct
 from avkws.fusion.fuser import Fuser
-from avkws.units import END_OF_TIME, FRAME_NS
+from avkws.units import END_OF_TIME, FRAME_NS, SECOND
 from support.fusion import FUSION, WORDS, candidate
 
 AUDIO, VISUAL = Sense
@@ -12,7 +12,7 @@ LOW, OVERLAP, DUPLICATE = Rejection.BELOW_THRESHOLD, Rejection.OVERLAP, Rejectio
 
 
 def new_fuser(words=WORDS):
-    return Fuser(FUSION, {word: word for word in words}, Modality.BOTH)
+    return Fuser(FUSION, {word: word for word in words}, Modality.BOTH, max_wait_ns=SECOND)
 
 
 def batches(candidates, sense, frames=200):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from avkws.events import Evidence, Modality, Rejection, Sense
-from avkws.fusion.rejection import Judge, score_of
+from avkws.fusion.rejection import Judge, Strictness, score_of
 from avkws.fusion.reliability import SteadyReliability, diffmax
 from avkws.fusion.weights import WeightNetwork
 from avkws.units import SECOND
@@ -48,7 +48,7 @@ def test_lips_that_disagree_reject_a_weak_word():
 
 
 def test_the_offset_moves_the_threshold():
-    assert not Judge(FUSION, Modality.AUDIO, threshold_offset=1.5).judge(candidate("up", 0, 40, 2), None).accepted
+    assert not Judge(FUSION, Modality.AUDIO, Strictness(1.5)).judge(candidate("up", 0, 40, 2), None).accepted
 
 
 def test_lips_alone_give_a_keyword_only_on_request():

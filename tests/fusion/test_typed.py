@@ -7,10 +7,13 @@ from avkws.fusion.rejection import Calibration
 from avkws.fusion.trust import CUE_COUNT, Trust
 from avkws.fusion.typed import TypedFusion, TypedJudge
 from avkws.typed.cues import RHYTHM_STEPS, SoundCues, ViewCues
+from avkws.words.vocabulary import Keyword
+from support.fusion import WORDS, WORDS_ID
 
 # It believes sound fully, and gives the lips a weight of 0.75.
 TRUST = Trust(np.eye(CUE_COUNT)[-1] * 30, np.zeros(CUE_COUNT), usual_lip_ratio=0.0)
-FUSION = TypedFusion(("up", "down"), dict.fromkeys(Modality, Calibration(1, 1, 0)), hold_ns=0, trust=TRUST)
+KEYWORDS = {word: Keyword(word, (word,)) for word in WORDS}
+FUSION = TypedFusion(WORDS, dict.fromkeys(Modality, Calibration(1, 1, 0)), hold_ns=0, trust=TRUST, keywords=KEYWORDS)
 RHYTHM = (0.0,) * RHYTHM_STEPS
 
 
@@ -23,7 +26,7 @@ def lips(ratio, rival=-6.0, stillness=1.0):
 
 
 def judged(own, other, sense=Sense.AUDIO, modality=Modality.BOTH):
-    return TypedJudge(FUSION, modality).judge(Candidate(9, "up", 0, 5, sense, own), other)
+    return TypedJudge(FUSION, modality).judge(Candidate(9, "up", 0, 5, sense, own, WORDS_ID), other)
 
 
 def test_no_view_takes_away_a_command_that_sound_alone_gives(rng):
@@ -41,8 +44,8 @@ def test_the_lips_rescue_a_doubtful_command_unless_they_favour_its_rival():
 
 
 def test_a_rescued_word_does_not_displace_one_that_is_heard():
-    doubtful = Candidate(9, "up", 0, 5, Sense.AUDIO, sound(-1))
-    clear = Candidate(10, "down", 0, 6, Sense.AUDIO, sound(-20, rival=3, said=3))
+    doubtful = Candidate(9, "up", 0, 5, Sense.AUDIO, sound(-1), WORDS_ID)
+    clear = Candidate(10, "down", 0, 6, Sense.AUDIO, sound(-20, rival=3, said=3), WORDS_ID)
     events = [Rescore(doubtful, lips(9)), Rescore(clear, lips(9)), CandidateBatch(20, Sense.VISUAL, ())]
     fuser = Fuser(FUSION, {"up": "up", "down": "down"}, Modality.BOTH)
     found = [d for event in [*events, CandidateBatch(20, Sense.AUDIO, (doubtful, clear))] for d in fuser.push(event)]

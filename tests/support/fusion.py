@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from avkws.events import Candidate, Evidence, Modality, Sense
+from avkws.events import Candidate, Evidence, Modality, Sense, words_id_of
 from avkws.fusion.rejection import Calibration, FusionModel
 from avkws.fusion.weights import WeightNetwork
 from avkws.units import FRAME_NS
 
 WORDS = ("up", "down")
+WORDS_ID = words_id_of(WORDS)
 FUSION = FusionModel(
     WORDS,
     dict.fromkeys(Modality, Calibration(threshold=1, slope=1, intercept=0)),
@@ -17,4 +18,6 @@ FUSION = FusionModel(
 
 def candidate(word, start_frame, end_frame, score, sense=Sense.AUDIO):
     evidence = Evidence(tuple(score if other == word else -9.0 for other in WORDS), reliability=1.0)
-    return Candidate((end_frame + 10) * FRAME_NS, word, start_frame * FRAME_NS, end_frame * FRAME_NS, sense, evidence)
+    return Candidate(
+        (end_frame + 10) * FRAME_NS, word, start_frame * FRAME_NS, end_frame * FRAME_NS, sense, evidence, WORDS_ID
+    )

@@ -13,6 +13,7 @@ from avkws.evaluation.references import Reference, Word
 from avkws.evaluation.runner import Runner
 from avkws.events import AudioChunk, Modality, VideoFrame
 from avkws.frames import join
+from avkws.fusion.rejection import Strictness
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
@@ -38,8 +39,8 @@ def pictures(unseen_rows):
 
 def read(model, pictures):
     tracker, reader = model.lips.front_end.new_tracker(), LipReader(model.lips.front_end)
-    readings = [reading for picture in pictures for reading in reader.push(picture, tracker.push(picture))]
-    return join(*(reading.features for reading in [*readings, reader.flush()]))
+    readings = [reading for picture in pictures for reading in reader.push(picture, tracker.faces(picture))]
+    return join(*(reading.faces[1].features for reading in readings), reader.flush().lost[1])
 
 
 def test_the_lips_describe_every_frame_once_and_look_only_three_pictures_ahead(default_model, pictures):
@@ -89,7 +90,7 @@ def test_someone_elses_talking_face_changes_no_command(default_model, demo_sampl
 def test_a_silently_moving_mouth_gives_no_keyword(digit_model, unseen_rows, rng):
     clip = captures(MediaFile(unseen_rows[rng.integers(len(unseen_rows))]["media"]), Modality.BOTH.senses)
     muted = (replace(c, samples=hiss(0.04, 0.001, rng)) if isinstance(c, AudioChunk) else c for c in clip)
-    decisions = list(Pipeline(digit_model, threshold_offset=-6).run(muted))
+    decisions = list(Pipeline(digit_model, strictness=Strictness(-6)).run(muted))
     assert decisions
     assert not any(decision.accepted for decision in decisions)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from avkws.errors import AvkwsError
+from avkws.events import Kind
 from avkws.words.vocabulary import MAX_FILE_BYTES, Keyword, Vocabulary, read_vocabulary
 
 TEXT = """\
@@ -14,7 +15,7 @@ pronunciations:
 VOCABULARY = Vocabulary(
     (
         Keyword("no", ("no",)),
-        Keyword("Stop", ("stop", "halt"), stops=True),
+        Keyword("Stop", ("stop", "halt"), Kind.STOP),
         Keyword("jarvis", ("jarvis",), anywhere=True),
     ),
     {"jarvis": (("JH", "AA", "R", "V", "AH", "S"),)},
@@ -34,8 +35,8 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, encoding, line_end
 
 def test_chosen_keywords_keep_their_settings_and_the_users_spelling_and_others_are_typed():
     assert VOCABULARY.choose(["STOP!", "go home"]).keywords == (
-        Keyword("STOP!", ("stop", "halt"), stops=True),
-        Keyword("go home", ("go home",)),
+        Keyword("STOP!", ("stop", "halt"), Kind.STOP),
+        Keyword("go home", ("go home",), Kind.MOTION),
     )
 
 
@@ -61,7 +62,7 @@ def test_the_default_has_the_papers_thirty_and_go_yes_and_no():
         ("keywords: {go: [went, gone]}", "must be followed by settings"),
         ("keywords:\n  go:\n    phrases: went, gone", "hold a comma"),
         ("keywords: [go]\npronunciations: {go: [G, OW, Z]}", "spaces go between phones"),
-        ("keywords: {go: {kind: fast}}", "must be stop or other"),
+        ("keywords: {go: {kind: fast}}", "must be stop, motion or other"),
         ("keywords: [go]\npronunciations: {go: G OH}", "'OH' in the pronunciation of 'go'"),
         pytest.param("#" * (MAX_FILE_BYTES + 1), "bytes at most", id="large"),
         pytest.param(f"keywords: {[f'w{n}' for n in range(1001)]}", "more than 1000", id="many"),

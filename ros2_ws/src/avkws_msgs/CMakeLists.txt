@@ -10,12 +10,15 @@ rosidl_generate_interfaces(avkws_msgs
   msg/AudioChunk.msg
   msg/CandidateBatch.msg
   msg/Evidence.msg
+  msg/Face.msg
+  msg/Faces.msg
   msg/InputEnd.msg
   msg/Keyword.msg
   msg/KeywordCandidate.msg
   msg/RejectedCandidate.msg
   msg/Rescore.msg
   msg/SpeechActivity.msg
+  msg/WordList.msg
   DEPENDENCIES builtin_interfaces std_msgs
 )
 

@@ -6,7 +6,8 @@ find_package(ament_cmake_python REQUIRED)
 
 ament_python_install_package(avkws_ros)
 
-foreach(node microphone camera player endpoint_detector audio_spotter visual_spotter fusion printer)
+foreach(node microphone camera player endpoint_detector audio_spotter visual_spotter fusion printer
+    monitor recorder audio_common live_speech drive)
   install(PROGRAMS scripts/node DESTINATION lib/avkws_ros RENAME ${node})
 endforeach()
 install(PROGRAMS scripts/run DESTINATION lib/avkws_ros)

@@ -1,5 +1,7 @@
 """What the stages send each other. Every stamp is a capture time."""
 
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -28,12 +30,35 @@ class Modality(StrEnum):
         return frozenset(Sense if self is Modality.BOTH else [Sense(self.value)])
 
 
+class Kind(StrEnum):
+    """What a keyword does to a robot, which decides how carefully it is treated."""
+
+    STOP = "stop"
+    MOTION = "motion"
+    OTHER = "other"
+
+
+class Hint(StrEnum):
+    """Whether lips can be read and, if not, why."""
+
+    OK = "ok"
+    NO_PICTURES = "no_pictures"
+    NO_FACE = "no_face"
+    TOO_DARK = "too_dark"
+    TOO_SMALL = "too_small"
+    TURNED_AWAY = "turned_away"
+    TOO_SLOW = "too_slow"
+
+
 class Rejection(StrEnum):
     BELOW_THRESHOLD = "below_threshold"
     OVERLAP = "overlap"
     DUPLICATE = "duplicate"
     IN_TALK = "in_talk"
     NOT_HEARD = "not_heard"
+    NOT_SEEN = "not_seen"
+    MUTED = "muted"
+    LATE = "late"
 
 
 @dataclass(frozen=True)
@@ -72,6 +97,33 @@ class SpeechActivity:
 
 
 @dataclass(frozen=True)
+class Speaker:
+    face_id: int
+    bearing_rad: float  # from the camera's axis, positive to the left
+
+
+@dataclass(frozen=True)
+class Face:
+    """Boxes are (left, top, right, bottom) in pixels."""
+
+    face_id: int  # from 1, for as long as the face stays in view
+    bearing_rad: float
+    box: tuple[int, ...]
+    mouth_box: tuple[int, ...]
+    eye_pixels: float
+    hint: Hint
+
+
+@dataclass(frozen=True)
+class View:
+    """What one picture shows. The hint is that of the largest face."""
+
+    stamp_ns: int
+    faces: tuple[Face, ...]
+    hint: Hint
+
+
+@dataclass(frozen=True)
 class Evidence:
     """One sense's view of a stretch of time, on the scale that both senses share."""
 
@@ -80,6 +132,7 @@ class Evidence:
     # For typed words: see avkws.typed.cues.
     cues: tuple[float, ...] = ()
     rhythm: tuple[float, ...] = ()
+    speaker: Speaker | None = None  # from the lips, if they were seen to speak
 
 
 @dataclass(frozen=True)
@@ -92,6 +145,7 @@ class Candidate:
     end_ns: int
     proposed_by: Sense
     evidence: Evidence
+    words_id: int  # tells which list of words the evidence is about, since the list may change
 
 
 @dataclass(frozen=True)
@@ -101,7 +155,8 @@ class CandidateBatch:
     stamp_ns: int
     sense: Sense
     candidates: tuple[Candidate, ...]
-    observations: Frames = NO_FRAMES  # new since the last batch, for three-stream fusion
+    observations: Frames = NO_FRAMES  # new since the last batch, for three-stream fusion or to time the lips
+    is_live: bool = True  # false while the microphone gives nothing but one value
 
 
 @dataclass(frozen=True)
@@ -132,10 +187,16 @@ class Decision:
     score: float
     confidence: float
     rejection: Rejection | None
+    kind: Kind = Kind.OTHER
+    speaker: Speaker | None = None
 
     @property
     def accepted(self) -> bool:
         return self.rejection is None
+
+
+def words_id_of(words: Iterable[str]) -> int:
+    return zlib.crc32("\n".join(dict.fromkeys(words)).encode(errors="replace"))
 
 
 Capture = AudioChunk | VideoFrame

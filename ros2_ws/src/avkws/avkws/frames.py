@@ -47,6 +47,28 @@ def join(*parts: Frames) -> Frames:
     return Frames(np.concatenate([p.stamps_ns for p in filled]), np.concatenate([p.values for p in filled]))
 
 
+class Recent:
+    """The last `count` frames. Adding some copies only them, as a rule."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._buffer = self.frames = NO_FRAMES
+        self._end = 0
+
+    def add(self, new: Frames) -> None:
+        if not len(new):
+            return
+        kept = self.frames[-self._count :]
+        if len(kept) and new.start_ns < kept.stamps_ns[-1]:  # time went back
+            kept = NO_FRAMES
+        if self._end + len(new) > len(self._buffer):
+            room = np.zeros((self._count, *new.values.shape[1:]), new.values.dtype)
+            self._buffer, self._end = join(kept, new, Frames(np.zeros(self._count, np.int64), room)), len(kept)
+        place = slice(self._end, self._end + len(new))
+        self._buffer.stamps_ns[place], self._buffer.values[place] = new.stamps_ns, new.values
+        self.frames, self._end = self._buffer[place.start - len(kept) : place.stop], place.stop
+
+
 class Context:
     """Gives each frame its neighbours, as shape (frames, features, 2 * reach + 1). The edge frames are repeated."""
 

@@ -1,9 +1,7 @@
 """A model on disk: a folder with a versioned JSON description and the plain arrays and ONNX file that it names."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -11,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from avkws.audio.encoder import EMBEDDING_SIZE, NO_WHOLE_WORD, Encoder
+from avkws.audio.encoder import EMBEDDING_SIZE, NO_WHOLE_WORD, PROJECTED_SIZE, Encoder
 from avkws.audio.mfcc import FEATURE_COUNT
 from avkws.errors import AvkwsError
 from avkws.events import Modality
-from avkws.files import write_whole
+from avkws.files import packed, read_limited, unpacked, write_whole
 from avkws.fusion.rejection import Calibration, FusionModel
 from avkws.fusion.trust import Trust
 from avkws.fusion.weights import WeightNetwork
@@ -39,17 +37,27 @@ DESCRIPTION = "model.json"
 BUNDLED = Path(__file__).parent / "models"
 DEFAULT_MODEL = "default"
 HALF_PRECISION_SIZE = 500_000  # larger arrays, such as the codebooks and their whitening, are stored in 16 bits
+MAX_FILE_BYTES, MAX_DESCRIPTION_BYTES = 500_000_000, 10_000_000
 _ARRAYS, _NETWORK = "arrays-{}.npz", "network-{}.onnx"
 
 
 def load_model(name_or_folder: str = DEFAULT_MODEL, keywords: Sequence[str] = (), vocabulary: str = "") -> Model:
     """Ready to listen for `keywords`, or else for all of the vocabulary: the file named, or the model's own."""
-    model = read_model(name_or_folder)
+    return listening_for(read_model(name_or_folder), keywords, vocabulary)
+
+
+def listening_for(model: Model | PhoneModel, keywords: Sequence[str], vocabulary: str) -> Model:
     if isinstance(model, PhoneModel):
         return model.listening_for(chosen_vocabulary(keywords, vocabulary))
     if vocabulary:
-        raise AvkwsError(f"the model {name_or_folder!r} knows only its own words, and takes no vocabulary")
+        raise AvkwsError("this model knows only its own words, and takes no vocabulary")
     model.labels(keywords)
+    return model
+
+
+def read_phone_model(name_or_folder: str) -> PhoneModel:
+    if not isinstance(model := read_model(name_or_folder), PhoneModel):
+        raise AvkwsError(f"the model {name_or_folder!r} knows only its own words, and takes no typed or taught ones")
     return model
 
 
@@ -69,7 +77,7 @@ def read_model(name_or_folder: str) -> Model | PhoneModel:
         raise AvkwsError(f"the model in {folder} is damaged: {Path(error.filename).name} is missing") from error
     except KeyError as error:
         raise AvkwsError(f"the model in {folder} is damaged: {error} is missing") from error
-    except (OSError, ValueError, TypeError, AttributeError, IndexError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
         raise AvkwsError(f"the model in {folder} is damaged: {error}") from error
 
 
@@ -91,8 +99,7 @@ def save_model(model: Model | PhoneModel, folder: Path) -> None:
         return {"array": name}
 
     described = json.loads(json.dumps(asdict(model), default=set_aside))
-    np.savez_compressed(packed := io.BytesIO(), **arrays)
-    header = {"format": FORMAT, "arrays_sha256": write(_ARRAYS, packed.getvalue())}
+    header = {"format": FORMAT, "arrays_sha256": write(_ARRAYS, packed(arrays))}
     write_whole(folder / DESCRIPTION, (json.dumps({**header, **described}, indent=1) + "\n").encode())
     for outdated in {path for kind in (_ARRAYS, _NETWORK) for path in folder.glob(kind.format("?" * 8))} - written:
         outdated.unlink()
@@ -104,17 +111,17 @@ def _file(folder: Path, kind: str, digest: str) -> Path:
 
 def _checked(folder: Path, kind: str, digest: str) -> bytes:
     path = _file(folder, kind, digest)
-    if hashlib.sha256(content := path.read_bytes()).hexdigest() != digest:
+    if hashlib.sha256(content := read_limited(path, MAX_FILE_BYTES)).hexdigest() != digest:
         raise ValueError(f"{path.name} does not match its checksum")
     return content
 
 
 def _read(folder: Path) -> Any:
-    text = (folder / DESCRIPTION).read_bytes()
+    text = read_limited(folder / DESCRIPTION, MAX_DESCRIPTION_BYTES)
     header = json.loads(text)
     if header["format"] != FORMAT:
         raise AvkwsError(f"the model in {folder} has format {header['format']}, and this version reads {FORMAT}")
-    arrays = np.load(io.BytesIO(_checked(folder, _ARRAYS, header["arrays_sha256"])), allow_pickle=False)
+    arrays = unpacked(_checked(folder, _ARRAYS, header["arrays_sha256"]), MAX_FILE_BYTES)
 
     def with_contents(entry: dict[str, Any]) -> Any:
         if "network_sha256" in entry:
@@ -128,10 +135,12 @@ def _read(folder: Path) -> Any:
 
 
 def _phone_model_from(stored: Any) -> PhoneModel:
-    encoder = Encoder(stored["encoder"]["onnx"], tuple(stored["encoder"]["whole_words"]))
+    encoder = Encoder(**{**stored["encoder"], "whole_words": tuple(stored["encoder"]["whole_words"])})
     embedder = WordEmbedder(**stored["embedder"])
     # The compiled code does not check its indices.
     columns = encoder.session.get_outputs()[0].shape[2]
+    if encoder.projection.shape != (encoder.session.get_outputs()[-1].shape[2], PROJECTED_SIZE):
+        raise ValueError("its projection and its network do not fit together")
     if columns != NO_WHOLE_WORD + 1 + len(encoder.whole_words) or len(embedder.output_biases) != EMBEDDING_SIZE:
         raise ValueError("its words and its network do not fit together")
     guesser = Guesser(**{**stored["guesser"], "sounds": tuple(stored["guesser"]["sounds"])})

@@ -19,6 +19,10 @@ class Steps:
         self._input, *memory = session.get_inputs()
         self._memory = {item.name: np.zeros(item.shape, np.float32) for item in memory}
 
+    @property
+    def last_memory(self) -> Floats:
+        return next(reversed(self._memory.values()))[0]
+
     def take(self, values: Floats) -> Floats:
         """Neither they nor the result have a batch axis."""
         output, *memory = self._session.run(None, {self._input.name: values[None], **self._memory})

@@ -1,10 +1,11 @@
 """The stages of the ROS graph, wired together in one thread with no ROS."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from avkws.audio.endpoint import DEFAULT_METHOD, EndpointDetector
 from avkws.audio.spotter import AudioSpotter
+from avkws.errors import AvkwsError
 from avkws.events import (
     AudioChunk,
     CandidateBatch,
@@ -14,8 +15,10 @@ from avkws.events import (
     Sense,
     SpeechActivity,
     SpotterEvent,
+    View,
 )
 from avkws.fusion.fuser import Fuser
+from avkws.fusion.rejection import Strictness
 from avkws.model import Model
 from avkws.vision.reader import LipReading
 from avkws.vision.spotter import VisualSpotter
@@ -30,21 +33,33 @@ class Pipeline:
         keywords: Sequence[str] = (),
         modality: Modality = Modality.BOTH,
         endpoint_method: str = DEFAULT_METHOD,
-        threshold_offset: float = 0.0,
+        strictness: Strictness | None = None,
     ) -> None:
-        modality = model.modality if modality is Modality.BOTH else modality
-        hears, looks = Sense.AUDIO in modality.senses, Sense.VISUAL in modality.senses
-        self._fuser = Fuser(model.fusion, model.labels(keywords), modality, threshold_offset)
+        self.notice: str | None = None
+        self._visual: VisualSpotter | None = None
+        try:
+            self._visual = VisualSpotter(model) if Sense.VISUAL in modality.senses else None
+        except AvkwsError as error:
+            if modality is Modality.VISUAL:
+                raise
+            self.notice, modality = f"{error}; spotting by sound alone", Modality.AUDIO
+        self._fuser = Fuser(model.fusion, model.labels(keywords), modality, strictness)
         self._endpoint = EndpointDetector(endpoint_method)
-        self._audio = AudioSpotter(model, modality) if hears else None
-        self._visual = VisualSpotter(model) if looks else None
+        self._audio = AudioSpotter(model, modality) if Sense.AUDIO in modality.senses else None
+        self.watcher: Callable[[SpeechActivity], None] | None = None
         self._spotters = [spotter for spotter in (self._audio, self._visual) if spotter]
         self.modality = modality
         self.saw_face = False
 
     @property
-    def sees_face(self) -> bool:
-        return self._visual is not None and self._visual.sees_face
+    def view(self) -> View | None:
+        """What the last picture showed."""
+        return self._visual.view if self._visual else None
+
+    @property
+    def offset_ns(self) -> int | None:
+        """How much later the pictures are stamped than the sound. None until that is known."""
+        return self._visual.offset_ns if self._visual else None
 
     def run(self, captures: Iterable[Capture | LipReading]) -> Iterator[Decision]:
         """Every decision, accepted or not."""
@@ -57,12 +72,12 @@ class Pipeline:
         if isinstance(capture, AudioChunk):
             if self._audio is None:
                 return []
-            activity = self._endpoint.push(capture) if self._audio.is_gated else []
+            activity = self._endpoint.push(capture) if self._audio.is_gated or self.watcher else []
             return self._route([*activity, *self._audio.push(capture)])
         if self._visual is None:
             return []
         events = self._visual.take(capture) if isinstance(capture, LipReading) else self._visual.push(capture)
-        self.saw_face |= self.sees_face
+        self.saw_face |= bool(self._visual.view.faces)
         return self._route(events)
 
     def flush(self) -> list[Decision]:
@@ -74,6 +89,8 @@ class Pipeline:
         while queue:
             event = queue.popleft()
             if isinstance(event, SpeechActivity):
+                if self.watcher:
+                    self.watcher(event)
                 queue += self._audio.note(event) if self._audio else []
                 continue
             if isinstance(event, CandidateBatch):

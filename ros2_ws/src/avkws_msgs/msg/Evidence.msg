@@ -13,3 +13,7 @@ float64[] cues
 
 # For typed words: how open the mouth seems to this sense, every 40 ms of the last second.
 float64[] rhythm
+
+# From the lips, as in Keyword.
+uint32 face_id
+float64 bearing

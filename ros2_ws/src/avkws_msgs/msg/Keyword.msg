@@ -3,6 +3,9 @@ std_msgs/Header header
 
 string keyword
 
+# "stop", "motion" or "other", as the vocabulary has it.
+string kind
+
 # When the word itself began and ended, as capture times.
 builtin_interfaces/Time start
 builtin_interfaces/Time end
@@ -24,3 +27,9 @@ float64 audio_weight
 
 # "audio" or "visual".
 string proposed_by
+
+# The face whose lips spoke it, as on the topic faces, or 0 if none was seen to.
+uint32 face_id
+
+# That face's direction, in radians from the camera's axis, positive to the left. NaN with no face.
+float64 bearing

@@ -9,3 +9,6 @@ builtin_interfaces/Time end
 string proposed_by
 
 Evidence evidence
+
+# A checksum of the list of words that the evidence is about.
+uint32 words_id

@@ -10,6 +10,12 @@ string DUPLICATE=duplicate
 string IN_TALK=in_talk
 # The lips saw it, but the sound is missing or rules it out.
 string NOT_HEARD=not_heard
+# A motion command, where those must come from a visible speaker.
+string NOT_SEEN=not_seen
+# It was said while the input was muted.
+string MUTED=muted
+# A motion command that was decided too long after it was said.
+string LATE=late
 
 Keyword candidate
 string reason

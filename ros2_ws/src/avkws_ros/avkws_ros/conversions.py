@@ -12,6 +12,7 @@ from avkws import events
 from avkws.frames import NO_FRAMES, Frames
 from avkws.messages import nanoseconds
 from avkws.units import SECOND
+from avkws.words.kinds import usual_kind
 
 _NO_SCORE = events.SenseScore(math.nan, math.nan)
 
@@ -20,26 +21,29 @@ def time_message(stamp_ns: int) -> Time:
     return Time(sec=stamp_ns // SECOND, nanosec=stamp_ns % SECOND)
 
 
-def _header(stamp_ns: int, frame_id: str = "") -> Header:
+def header(stamp_ns: int, frame_id: str = "") -> Header:
     return Header(stamp=time_message(stamp_ns), frame_id=frame_id)
 
 
 def audio_message(chunk: events.AudioChunk, frame_id: str) -> msg.AudioChunk:
-    header = _header(chunk.stamp_ns, frame_id)
-    message = msg.AudioChunk(header=header, sample_rate=chunk.rate_hz, sample_index=chunk.sample_index)
+    message = msg.AudioChunk(
+        header=header(chunk.stamp_ns, frame_id), sample_rate=chunk.rate_hz, sample_index=chunk.sample_index
+    )
     message.samples.frombytes(chunk.samples.astype(np.float32).tobytes())
     return message
 
 
 def image_message(frame: events.VideoFrame, frame_id: str) -> Image:
-    height, width = frame.pixels.shape
-    message = Image(header=_header(frame.stamp_ns, frame_id), height=height, width=width, step=width, encoding="mono8")
+    """Pixels of three channels are taken as blue, green and red."""
+    (height, width), encoding = frame.pixels.shape[:2], "mono8" if frame.pixels.ndim == 2 else "bgr8"
+    message = Image(header=header(frame.stamp_ns, frame_id), height=height, width=width, encoding=encoding)
+    message.step = frame.pixels.size // height
     message.data.frombytes(frame.pixels.tobytes())  # assigning would check every element
     return message
 
 
 def activity_message(activity: events.SpeechActivity) -> msg.SpeechActivity:
-    return msg.SpeechActivity(header=_header(activity.stamp_ns), sense=activity.sense.value, active=activity.active)
+    return msg.SpeechActivity(header=header(activity.stamp_ns), sense=activity.sense.value, active=activity.active)
 
 
 def activity_from(message: msg.SpeechActivity) -> events.SpeechActivity:
@@ -49,11 +53,12 @@ def activity_from(message: msg.SpeechActivity) -> events.SpeechActivity:
 def batch_message(batch: events.CandidateBatch) -> msg.CandidateBatch:
     candidates = [_candidate_message(candidate) for candidate in batch.candidates]
     return msg.CandidateBatch(
-        header=_header(batch.stamp_ns),
+        header=header(batch.stamp_ns),
         sense=batch.sense.value,
         candidates=candidates,
         observation_stamps_ns=batch.observations.stamps_ns.tolist(),
         observations=batch.observations.values.ravel().tolist(),
+        is_dead=not batch.is_live,
     )
 
 
@@ -63,7 +68,9 @@ def batch_from(message: msg.CandidateBatch) -> events.CandidateBatch:
     if count := len(message.observation_stamps_ns):
         observations = Frames(np.array(message.observation_stamps_ns), np.reshape(message.observations, (count, -1)))
     sense = events.Sense(message.sense)
-    return events.CandidateBatch(nanoseconds(message.header.stamp), sense, candidates, observations)
+    return events.CandidateBatch(
+        nanoseconds(message.header.stamp), sense, candidates, observations, not message.is_dead
+    )
 
 
 def rescore_message(rescore: events.Rescore) -> msg.Rescore:
@@ -79,8 +86,9 @@ def rescore_from(message: msg.Rescore) -> events.Rescore:
 def keyword_message(decision: events.Decision, now_ns: int) -> msg.Keyword:
     audio, visual = decision.audio or _NO_SCORE, decision.visual or _NO_SCORE
     return msg.Keyword(
-        header=_header(now_ns),
+        header=header(now_ns),
         keyword=decision.keyword,
+        kind=decision.kind.value,
         start=time_message(decision.start_ns),
         end=time_message(decision.end_ns),
         confidence=decision.confidence,
@@ -91,17 +99,70 @@ def keyword_message(decision: events.Decision, now_ns: int) -> msg.Keyword:
         visual_reliability=visual.reliability,
         audio_weight=decision.audio_weight,
         proposed_by=decision.proposed_by.value,
+        **_speaker_fields(decision.speaker),
     )
+
+
+def decision_from(message: msg.Keyword, rejection: events.Rejection | None = None) -> events.Decision:
+    """Without each sense's own score."""
+    return events.Decision(
+        keyword=message.keyword,
+        start_ns=nanoseconds(message.start),
+        end_ns=nanoseconds(message.end),
+        proposed_by=events.Sense(message.proposed_by or events.Sense.AUDIO),
+        audio=None,
+        visual=None,
+        audio_weight=message.audio_weight,
+        score=message.score,
+        confidence=message.confidence,
+        rejection=rejection,
+        kind=events.Kind(message.kind) if message.kind else usual_kind(message.keyword),
+        speaker=_speaker_from(message),
+    )
+
+
+def faces_message(view: events.View) -> msg.Faces:
+    faces = [
+        msg.Face(
+            face_id=f.face_id,
+            bearing=f.bearing_rad,
+            box=f.box,
+            mouth_box=f.mouth_box,
+            eye_pixels=f.eye_pixels,
+            hint=f.hint.value,
+        )
+        for f in view.faces
+    ]
+    return msg.Faces(header=header(view.stamp_ns), faces=faces, hint=view.hint.value)
+
+
+def view_from(message: msg.Faces) -> events.View:
+    faces = tuple(
+        events.Face(
+            f.face_id, f.bearing, tuple(f.box.tolist()), tuple(f.mouth_box.tolist()), f.eye_pixels, events.Hint(f.hint)
+        )
+        for f in message.faces
+    )
+    return events.View(nanoseconds(message.header.stamp), faces, events.Hint(message.hint))
+
+
+def _speaker_fields(speaker: events.Speaker | None) -> dict[str, float]:
+    return {"face_id": speaker.face_id if speaker else 0, "bearing": speaker.bearing_rad if speaker else math.nan}
+
+
+def _speaker_from(message: msg.Keyword | msg.Evidence) -> events.Speaker | None:
+    return events.Speaker(message.face_id, message.bearing) if message.face_id else None
 
 
 def _candidate_message(candidate: events.Candidate) -> msg.KeywordCandidate:
     return msg.KeywordCandidate(
-        header=_header(candidate.stamp_ns),
+        header=header(candidate.stamp_ns),
         keyword=candidate.keyword,
         start=time_message(candidate.start_ns),
         end=time_message(candidate.end_ns),
         proposed_by=candidate.proposed_by.value,
         evidence=_evidence_message(candidate.evidence),
+        words_id=candidate.words_id,
     )
 
 
@@ -113,6 +174,7 @@ def _candidate_from(message: msg.KeywordCandidate) -> events.Candidate:
         nanoseconds(message.end),
         events.Sense(message.proposed_by),
         _evidence_from(message.evidence),
+        message.words_id,
     )
 
 
@@ -122,9 +184,12 @@ def _evidence_message(evidence: events.Evidence) -> msg.Evidence:
         reliability=evidence.reliability,
         cues=list(evidence.cues),
         rhythm=list(evidence.rhythm),
+        **_speaker_fields(evidence.speaker),
     )
 
 
 def _evidence_from(message: msg.Evidence) -> events.Evidence:
     ratios = tuple(message.log_likelihood_ratios)
-    return events.Evidence(ratios, message.reliability, tuple(message.cues), tuple(message.rhythm))
+    return events.Evidence(
+        ratios, message.reliability, tuple(message.cues), tuple(message.rhythm), _speaker_from(message)
+    )

@@ -3,19 +3,25 @@
 import importlib
 import signal
 import sys
+import time
+import traceback
 from collections.abc import Sequence
 from contextlib import ExitStack
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.executors import Executor
+from rclpy.experimental import EventsExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.signals import SignalHandlerOptions
 
 from avkws.errors import AvkwsError
 from avkws.terminal import say
-from avkws_ros.graph import NodeSpec
+from avkws_ros.graph import SETUP_ERROR, NodeSpec
 from avkws_ros.graph_node import GraphNode
 
-SPIN_S = 0.1
+CHECK_S = 0.1
+CRASH = 70
 
 
 def run_node(name: str) -> int:
@@ -25,36 +31,53 @@ def run_node(name: str) -> int:
 def run_nodes(specs: Sequence[NodeSpec], ros_arguments: list[str]) -> int:
     # Our own handlers let devices be released before ROS is shut down beneath them.
     stop_signals: list[int] = []
-    for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop_signal, lambda number, _: stop_signals.append(number))
+    for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if stop_signal != signal.SIGHUP or signal.getsignal(stop_signal) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop_signal, lambda number, _: stop_signals.append(number))
     try:
         with ExitStack() as stack:
             _start_ros(ros_arguments)
             stack.callback(rclpy.shutdown)
-            # The multi-threaded executor would take a whole core for these messages.
-            executor, nodes = SingleThreadedExecutor(), []
+            # The other executors list every subscription and service anew for each message.
+            executor, nodes = EventsExecutor(), []
             for spec in specs:
                 nodes.append(node := _create(spec))
                 stack.callback(node.destroy_node)
+                node.begin()
                 executor.add_node(node)
+            stack.callback(executor.shutdown)
             while not stop_signals and not any(node.done for node in nodes):
-                executor.spin_once(SPIN_S)
+                _spin(executor)
                 for node in nodes:
                     node.check()
-    except AvkwsError as error:
-        say(f"error: {error}")
-        return 1
+    except (AvkwsError, InvalidTopicNameException) as error:
+        say(f"error: {' '.join(str(error).split())}")
+        return SETUP_ERROR
+    except Exception:
+        traceback.print_exc()
+        return CRASH
     return 0
+
+
+def _spin(executor: Executor) -> None:
+    until_s = time.monotonic() + CHECK_S
+    while (left_s := until_s - time.monotonic()) > 0:
+        try:
+            executor.spin_once(left_s)
+        except rclpy_implementation.RCLError as error:
+            if "transition" not in str(error).casefold():
+                raise
+            say("ignoring a lifecycle transition that is not possible in this state")  # rclpy raises it here
 
 
 def _start_ros(arguments: list[str]) -> None:
     try:
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
-        raise AvkwsError(" ".join(str(error).split())) from error
+        raise AvkwsError(str(error)) from error
 
 
 def _create(spec: NodeSpec) -> GraphNode:
     # Imported by name, so that a process loads only the libraries of its own nodes.
     module = importlib.import_module(f"avkws_ros.nodes.{spec.name}")
-    return getattr(module, f"{spec.name.title().replace('_', '')}Node")(spec.parameters)
+    return getattr(module, f"{spec.name.title().replace('_', '')}Node")(spec.name, spec.parameters)

@@ -2,16 +2,17 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
+import time
 from pathlib import Path
+from typing import Any
 
 from ament_index_python import get_package_prefix
 
 from avkws.errors import AvkwsError
 from avkws.terminal import interrupt_on_stop_signals, say
-from avkws_ros.graph import OPTION_DESCRIPTIONS, GraphOptions, NodeSpec, graph
+from avkws_ros.graph import OPTION_DESCRIPTIONS, RESPAWN_DELAY_S, SWITCHES, GraphOptions, NodeSpec, ends_graph, graph
 from avkws_ros.process import run_nodes
 
 STOP_WAIT_S = 10
@@ -25,7 +26,8 @@ def main() -> int:
         epilog="Anything after --ros-args goes to every node, as in: --ros-args -p threshold_offset:=1",
     )
     for name, description in OPTION_DESCRIPTIONS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", default="", help=description)
+        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if name in SWITCHES else {}
+        parser.add_argument(f"--{name.replace('_', '-')}", default="", help=description, **switch)
     parser.add_argument("--separate", action="store_true", help="run each node in a process of its own")
     arguments = parser.parse_args(own_arguments)
     options = GraphOptions(**{name: getattr(arguments, name) for name in OPTION_DESCRIPTIONS})
@@ -46,17 +48,24 @@ def _split_at_ros_arguments(arguments: list[str]) -> tuple[list[str], list[str]]
 
 def _run_separately(specs: list[NodeSpec], ros_arguments: list[str]) -> int:
     interrupt_on_stop_signals()
-    children: list[subprocess.Popen[bytes]] = []
+    children: dict[str, subprocess.Popen[bytes]] = {}
     try:
-        children.extend(subprocess.Popen(_command(spec, ros_arguments)) for spec in specs)
-        _, first_status = os.wait()
-        return int(first_status != 0)
+        while True:
+            for spec in specs:
+                if (child := children.get(spec.name)) and child.poll() is None:
+                    continue
+                if child and ends_graph(spec.name, child.returncode):
+                    return int(child.returncode != 0)
+                if child:
+                    say(f"{spec.name} ended with status {child.returncode}; starting it again")
+                children[spec.name] = subprocess.Popen(_command(spec, ros_arguments))
+            time.sleep(RESPAWN_DELAY_S)
     except KeyboardInterrupt:
         return 0
     finally:
-        for child in children:
+        for child in children.values():
             child.terminate()
-        for child in children:
+        for child in children.values():
             try:
                 child.wait(STOP_WAIT_S)
             except subprocess.TimeoutExpired:

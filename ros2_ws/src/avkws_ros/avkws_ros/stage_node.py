@@ -9,25 +9,26 @@ from avkws.events import CandidateBatch, SpeechActivity, SpotterEvent
 from avkws.messages import nanoseconds
 from avkws_ros import conversions, topics
 from avkws_ros.graph_node import GraphNode
+from avkws_ros.inlet import Inlet
 from avkws_ros.topics import Topic
 
 
 class StageNode(GraphNode):
     def emit(self, events: Iterable[SpotterEvent]) -> None:
         for event in events:
-            if isinstance(event, SpeechActivity):
-                self.send(topics.SPEECH, conversions.activity_message(event))
-            elif isinstance(event, CandidateBatch):
+            if isinstance(event, CandidateBatch):
                 self.send(topics.CANDIDATES, conversions.batch_message(event))
-            else:
+            elif not isinstance(event, SpeechActivity):
                 self.send(topics.RESCORES, conversions.rescore_message(event))
+            elif self.is_read(topics.SPEECH):
+                self.send(topics.SPEECH, conversions.activity_message(event))
 
     def feed(
         self,
         source: Topic,
         push: Callable[[Any], Iterable[SpotterEvent]],
         flush: Callable[[], Iterable[SpotterEvent]],
-    ) -> None:
+    ) -> Inlet:
         """The end of a recording is announced on another topic, and may overtake its last messages."""
         received_ns: int | None = None
         end: InputEnd | None = None
@@ -54,5 +55,6 @@ class StageNode(GraphNode):
             end = message
             flush_if_complete()
 
-        self.subscribe(source, on_message)
         self.subscribe(topics.INPUT_END, on_end)
+        (inlet := Inlet(self, source, on_message)).open()
+        return inlet

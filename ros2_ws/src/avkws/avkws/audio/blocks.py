@@ -9,7 +9,9 @@ from avkws.events import AudioChunk
 from avkws.units import MILLISECOND, SAMPLE_RATE_HZ, SECOND, Floats, samples_to_ns
 
 BLOCK_SAMPLES = 640
+MAX_SAMPLE = 8
 STAMP_JITTER_NS = 5 * MILLISECOND
+MAX_ERROR_NS, LASTING_NS = 200 * MILLISECOND, SECOND  # stamps that stay this far off for so long: the clock stepped
 MAX_DRIFT = 1e-3  # sound cards run up to a few hundred parts per million off the system clock
 
 
@@ -21,17 +23,17 @@ class BlockCutter:
         self._previous: AudioChunk | None = None
         self._resampler: av.AudioResampler | None = None
         self._waiting = np.zeros(0, np.float32)
-        self._run_start_ns = self._samples_in = self._samples_out = 0
+        self._run_start_ns = self._samples_in = self._samples_out = self._wrong_for_ns = 0
 
     def push(self, chunk: AudioChunk) -> list[AudioChunk]:
         if not len(chunk.samples):
             return []
         blocks = []
-        if self._continues_run(chunk):
+        if self._continues_run(chunk) and self._wrong_for_ns < LASTING_NS:
             self._follow_drift(chunk)
         else:
             blocks = self.flush()
-            self._run_start_ns, self._samples_in, self._samples_out = chunk.stamp_ns, 0, 0
+            self._run_start_ns, self._samples_in, self._samples_out, self._wrong_for_ns = chunk.stamp_ns, 0, 0, 0
             if chunk.rate_hz != SAMPLE_RATE_HZ:
                 self._resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE_HZ)
         self._previous = chunk
@@ -56,15 +58,18 @@ class BlockCutter:
 
     def _follow_drift(self, chunk: AudioChunk) -> None:
         error_ns = chunk.stamp_ns - self._run_start_ns - samples_to_ns(self._samples_in, chunk.rate_hz)
+        self._wrong_for_ns = self._wrong_for_ns + chunk.end_ns - chunk.stamp_ns if abs(error_ns) > MAX_ERROR_NS else 0
         if abs(error_ns) > STAMP_JITTER_NS:
             step_ns = round(MAX_DRIFT * (chunk.end_ns - chunk.stamp_ns))
             self._run_start_ns += step_ns if error_ns > 0 else -step_ns
 
     def _resampled(self, chunk: AudioChunk) -> list[Floats]:
-        samples = np.clip(np.nan_to_num(chunk.samples), -8, 8).astype(np.float32)
+        samples = chunk.samples.astype(np.float32, copy=False)
+        if not np.abs(samples).max() <= MAX_SAMPLE:  # true of NaN too
+            samples = np.clip(np.nan_to_num(samples), -MAX_SAMPLE, MAX_SAMPLE)
         if self._resampler is None:
             return [samples]
-        frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples[None]), format="flt", layout="mono")
         frame.rate = chunk.rate_hz
         return [resampled.to_ndarray()[0] for resampled in self._resampler.resample(frame)]
 

@@ -7,8 +7,6 @@ from typing import Protocol
 
 import numpy as np
 import webrtcvad
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.mixture import GaussianMixture
 
 from avkws.audio.mfcc import FFT_SIZE, WINDOW, power_spectra
 from avkws.units import SAMPLE_RATE_HZ, Floats
@@ -50,6 +48,10 @@ class GmmDetector:
         return level_db > self._threshold_db
 
     def _refit(self) -> None:
+        # The default model never gets here, and is spared a second and 50 MB.
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.mixture import GaussianMixture
+
         levels_db = np.array(self._levels_db)[:, None]
         mixture = GaussianMixture(
             2,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numba
 import numpy as np
 import onnxruntime
 
@@ -12,11 +13,12 @@ from avkws.events import AudioChunk
 from avkws.frames import NO_FRAMES, Frames, join
 from avkws.onnx_steps import Steps, session_of
 from avkws.units import FRAME_NS, Floats
-from avkws.words.phones import STATE_COUNT
+from avkws.words.phones import STATE_COUNT, UNIT_STATES
 
 STEP_FRAMES = 8  # the network takes 80 ms at a time
 DELAY_FRAMES = 8  # and describes a frame when it has heard this many more
 LEAD_FRAMES = 3  # its convolutions reach this far back
+AFTER_FRAMES = 4  # no frame further past a word's end is looked at, which bounds the wait
 LEAD_SAMPLES = WINDOW - HOP + LEAD_FRAMES * HOP
 
 # The network's columns begin with the phone states, in which silence's three mean:
@@ -27,23 +29,49 @@ PAUSE_FRAMES = 20  # "silence" is anything but the nearest talker
 # Next comes an embedding of the word that has just ended, a column for no whole word, and one for each that it knows.
 EMBEDDING_SIZE = 64
 NO_WHOLE_WORD = STATE_COUNT + EMBEDDING_SIZE
+# Last comes a unit vector that says what the frame sounds like, in any language: the cosine of two compares them.
+PROJECTED_SIZE = 128
+LIKENESS_SIZE = PROJECTED_SIZE + STATE_COUNT
+LIKENESS = slice(-LIKENESS_SIZE, None)
+HIDDEN_SHARE, FLATTENING = 0.6, 0.25  # a foreign sound lies between phones, so the unlikely ones count too
 
 
 @dataclass(frozen=True)
 class Encoder:
     onnx: bytes
     whole_words: tuple[str, ...]
+    # From the network's last layer to what varies with the word more than with the noise.
+    projection: Floats  # (hidden, PROJECTED_SIZE)
+    projection_bias: Floats  # (PROJECTED_SIZE,)
 
     @cached_property
     def session(self) -> onnxruntime.InferenceSession:
         return session_of(self.onnx)
+
+    def step(self, steps: Steps, spectra: Floats) -> Floats:
+        """Shape (STEP_FRAMES, columns)."""
+        projected = steps.last_memory @ self.projection + self.projection_bias  # the outputs come a step later
+        return _with_likeness(steps.take(spectra), projected)
+
+
+@numba.njit("(f4[:, ::1], f4[:, ::1])", cache=True, nogil=True)
+def _with_likeness(outputs: Floats, projected: Floats) -> Floats:
+    columns = np.zeros((len(outputs), outputs.shape[1] + LIKENESS_SIZE), np.float32)
+    for frame, row in enumerate(outputs):
+        hidden = projected[frame * len(projected) // len(outputs)]
+        phones = np.exp(np.float32(FLATTENING) * row[:STATE_COUNT])
+        phones[GAP], phones[PAUSE], phones[QUIET] = np.exp(row[:UNIT_STATES]).sum() ** FLATTENING, 0, 0
+        columns[frame, : len(row)] = row
+        columns[frame, len(row) : -STATE_COUNT] = hidden * np.sqrt(HIDDEN_SHARE / (np.square(hidden).sum() + 1e-9))
+        columns[frame, -STATE_COUNT:] = phones * np.sqrt((1 - HIDDEN_SHARE) / np.square(phones).sum())
+    return columns
 
 
 class EncoderStream:
     """Turns one unbroken run of blocks into the log-probabilities of each frame."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._steps = Steps(encoder.session)
+        self._encoder, self._steps = encoder, Steps(encoder.session)
         self._samples = np.zeros(LEAD_SAMPLES, np.float32)
         self._end_ns: int | None = None
         self._early_frames = DELAY_FRAMES  # these describe the time before the run
@@ -64,6 +92,18 @@ class EncoderStream:
         while len(self._samples) >= (length := LEAD_SAMPLES + STEP_FRAMES * HOP):
             step_ns = end_ns - (len(self._samples) - LEAD_SAMPLES) * FRAME_NS // HOP
             stamps_ns = step_ns + (np.arange(STEP_FRAMES) - DELAY_FRAMES) * FRAME_NS
-            parts.append(Frames(stamps_ns, self._steps.take(log_mel(self._samples[:length])))[self._early_frames :])
+            columns = self._encoder.step(self._steps, log_mel(self._samples[:length]))
+            parts.append(Frames(stamps_ns, columns)[self._early_frames :])
             self._samples, self._early_frames = self._samples[STEP_FRAMES * HOP :], 0
         return join(*parts)
+
+
+def encoded(encoder: Encoder, wave: AudioChunk) -> Frames:
+    """A whole recording at 16 kHz."""
+    stream = EncoderStream(encoder)
+    return join(stream.push(wave), stream.flush())
+
+
+def silence_in(columns: Floats) -> Floats:
+    """Its probability in each frame."""
+    return np.exp(columns[:, :UNIT_STATES]).sum(axis=1)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from avkws.audio.blocks import BlockCutter
 from avkws.audio.encoder import EncoderStream
 from avkws.audio.gate import DEFAULT_PRE_ROLL_NS, Gate
@@ -12,10 +14,12 @@ from avkws.events import AudioChunk, CandidateBatch, Modality, Sense, SpeechActi
 from avkws.frames import Frames, join
 from avkws.model import Model
 from avkws.progress import DEFAULT_MAX_WAIT_NS
+from avkws.search.search import Search
 from avkws.search.two_step import TwoStepSearch
 from avkws.three_streams.cepstra import observe_sound
 from avkws.typed.search import TypedSearch, TypedSense
-from avkws.units import END_OF_TIME
+from avkws.vision.synchrony import visemes_of
+from avkws.words.phones import STATE_COUNT
 
 
 class AudioSpotter:
@@ -28,21 +32,33 @@ class AudioSpotter:
     ) -> None:
         self._cutter, self._meter = BlockCutter(), Meter()
         self._new_front_end: Callable[[], Mfcc | EncoderStream] = Mfcc
-        self._search = TwoStepSearch(Sense.AUDIO, model.audio)
+        self._search = TwoStepSearch(self._new_search(model))
         self.is_gated = True
         if isinstance(model.audio, TypedSense):
             self._new_front_end = partial(EncoderStream, model.audio.encoder)
-            self._search = TypedSearch(model.audio, self._meter)
             self.is_gated = False  # the network must hear everything, and marks silence itself
         self._front_end = self._new_front_end()
         self._gate = Gate(modality.senses if self.is_gated else frozenset(), pre_roll_ns, max_wait_ns)
         self._observes = model.fusion.three_streams is not None
+        self._times_lips = not self.is_gated and Sense.VISUAL in modality.senses
         self._ending = False
+        self._runs = 0
+
+    @property
+    def gaps(self) -> int:
+        """How often sound was lost, or its stamps jumped."""
+        return max(0, self._runs - 1)
+
+    def listen_for(self, model: Model) -> None:
+        """Other words, for the same network."""
+        self._search.go_on_with(self._new_search(model))
 
     def push(self, chunk: AudioChunk) -> list[SpotterEvent]:
         return [event for block in self._cutter.push(chunk) for event in self._take(self._features(block))]
 
     def note(self, activity: SpeechActivity) -> list[SpotterEvent]:
+        if not self.is_gated:
+            return []
         self._gate.note(activity)
         return self._search_released()
 
@@ -55,15 +71,23 @@ class AudioSpotter:
         self._front_end, self._ending = self._new_front_end(), True
         return self._take(tail)
 
+    def _new_search(self, model: Model) -> Search:
+        if isinstance(model.audio, TypedSense):
+            return TypedSearch(model.audio, self._meter)
+        return Search(Sense.AUDIO, model.audio)
+
     def _features(self, block: AudioChunk) -> Frames:
         if block.sample_index == 0:
-            self._front_end = self._new_front_end()
+            self._front_end, self._runs = self._new_front_end(), self._runs + 1
         self._meter.push(block)
+        self._search.is_live = self._meter.is_live
         if self._observes:
             self._search.pass_on(observe_sound(block))
         return self._front_end.push(block)
 
     def _take(self, frames: Frames) -> list[SpotterEvent]:
+        if self._times_lips:
+            self._search.pass_on(frames.mapped(lambda columns: visemes_of(np.exp(columns[:, :STATE_COUNT]))))
         self._gate.push(frames)
         return self._search_released()
 
@@ -71,5 +95,5 @@ class AudioSpotter:
         events = [event for frames, is_open in self._gate.release() for event in self._search.push(frames, is_open)]
         if self._ending and self._gate.is_empty:
             self._ending = False
-            events += self._search.skip_to(END_OF_TIME)
+            events += self._search.finish()
         return events

@@ -13,12 +13,14 @@ from avkws.threads import use_one_thread_per_library
 COMMANDS = {
     "spot": "find keywords in files or bags, as fast as possible",
     "listen": "find keywords from the microphone and camera",
+    "enroll": "teach a word, in any language, from about five recordings",
+    "doctor": "check the devices, the models and ROS, and say how to mend what is wrong",
     "pronounce": "show how typed words are taken to sound",
     "train": "build a model from recordings",
     "evaluate": "measure a model on recordings, in noise and at lower resolutions",
     "manifest": "list a corpus for train or evaluate",
 }
-EXTRAS = ("train", "evaluate")
+EXTRAS = {"train": "train", "evaluate": "evaluate", "spot": "evaluate"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.add_arguments(parsers[name])
         return command.run(parsers[name].parse_intermixed_args(arguments[1:]))
     except ModuleNotFoundError as error:
-        target = f"'.[{name}]'" if name in EXTRAS else "."
+        target = f"'.[{EXTRAS[name]}]'" if name in EXTRAS else "."
         say(f"error: the Python package {error.name!r} is missing: in the avkws folder, run pip install {target}")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits

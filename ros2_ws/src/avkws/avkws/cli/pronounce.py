@@ -3,9 +3,7 @@
 import argparse
 
 from avkws.cli.spotting import add_model_arguments
-from avkws.errors import AvkwsError
-from avkws.model_store import read_model
-from avkws.typed.model import PhoneModel
+from avkws.model_store import read_phone_model
 from avkws.words.lexicon import Lexicon
 from avkws.words.vocabulary import chosen_vocabulary
 
@@ -16,8 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if not isinstance(model := read_model(options.model), PhoneModel):
-        raise AvkwsError(f"the model {options.model!r} knows only its own words, and uses no pronunciations")
+    model = read_phone_model(options.model)
     vocabulary = chosen_vocabulary([*options.phrases, *options.keywords], options.vocabulary)
     for entry in Lexicon(model.guesser, vocabulary.pronunciations).entries_of(vocabulary):
         print(f"{entry.word}: {entry.written}  # {entry.source}")

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 from avkws.audio.detectors import DETECTORS
 from avkws.audio.endpoint import DEFAULT_METHOD
-from avkws.errors import AvkwsError
 from avkws.events import Decision, Modality
+from avkws.fusion.rejection import Strictness
 from avkws.model import Model, split_keywords
 from avkws.model_store import DEFAULT_MODEL, load_model
 from avkws.pipeline import Pipeline
@@ -25,7 +25,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         metavar='"a,b"',
         help="words of the vocabulary, or any typed phrases (default: all)",
     )
-    add("--vocabulary", default="", metavar="PATH", help="a YAML file of keywords, in place of the default ones")
+    add("--vocabulary", default="", metavar="PATH", help="a YAML file of keywords, or a bundled one's name")
 
 
 def add_spotting_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,16 +47,21 @@ def chosen_model(options: argparse.Namespace) -> Model:
 
 
 def new_pipeline(model: Model, options: argparse.Namespace, modality: Modality) -> Pipeline:
-    if modality is Modality.BOTH:
-        try:
-            model.require_lips().front_end.new_tracker()
-        except AvkwsError as error:
-            say(f"{error}; spotting by sound alone")
-            modality = Modality.AUDIO
-    return Pipeline(model, options.keywords, modality, options.endpoint, options.threshold_offset)
+    pipeline = Pipeline(model, options.keywords, modality, options.endpoint, Strictness(options.threshold_offset))
+    if pipeline.notice:
+        say(pipeline.notice)
+    return pipeline
 
 
-def print_decision(decision: Decision, origin_ns: int, as_json: bool, file: str | None = None) -> None:
+def add_device_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--microphone", default="", help="its number or part of its name (default: the system's)")
+    add("--camera", default="0", help="its number, path or part of its name, or 'none' (default: %(default)s)")
+
+
+def print_decision(
+    decision: Decision, origin_ns: int, as_json: bool, file: str | None = None, offset_ns: int | None = None
+) -> None:
     start_s, end_s = (decision.start_ns - origin_ns) / SECOND, (decision.end_ns - origin_ns) / SECOND
     if not as_json:
         line = describe(decision.keyword, start_s, end_s, decision.confidence)
@@ -65,4 +70,5 @@ def print_decision(decision: Decision, origin_ns: int, as_json: bool, file: str 
         return
     details = {name: value for name, value in asdict(decision).items() if not name.endswith("_ns")}
     place = {"keyword": decision.keyword, "start": start_s, "end": end_s, "accepted": decision.accepted}
+    details["video_offset"] = None if offset_ns is None else offset_ns / SECOND
     print(json.dumps({**({"file": file} if file else {}), **place, **details}), flush=True)

@@ -7,8 +7,9 @@ from avkws.frames import NO_FRAMES, Frames
 from avkws.fusion.fuser import Fuser
 from avkws.fusion.rejection import FusionModel
 from avkws.search.hmm import SenseModel
+from avkws.search.search import Search
 from avkws.search.two_step import TwoStepSearch
-from avkws.units import END_OF_TIME, MILLISECOND
+from avkws.units import MILLISECOND
 
 STEP_NS = 500 * MILLISECOND
 
@@ -31,7 +32,7 @@ def search_events(
     modality: Modality,
     observations: Mapping[Sense, Frames] | None = None,
 ) -> list[CandidateBatch | Rescore]:
-    searches = {sense: TwoStepSearch(sense, models[sense]) for sense in sorted(modality.senses)}
+    searches = {sense: TwoStepSearch(Search(sense, models[sense])) for sense in sorted(modality.senses)}
     events: list[SpotterEvent] = []
 
     def route(new: list[SpotterEvent]) -> None:
@@ -45,5 +46,5 @@ def search_events(
             search.pass_on((observations or {}).get(sense, NO_FRAMES).between(start_ns, start_ns + STEP_NS))
             route(search.push(features[sense].between(start_ns, start_ns + STEP_NS)))
     for search in searches.values():
-        route(search.skip_to(END_OF_TIME))
+        route(search.finish())
     return [event for event in events if not isinstance(event, SpeechActivity)]

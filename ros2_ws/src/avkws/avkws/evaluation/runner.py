@@ -58,7 +58,7 @@ class Runner:
         readings: dict[int, list[LipReading]] = {width: [] for width in widths}
         stamps_ns = [media.start_ns] * 2
         for picture in media.pictures():
-            landmarks, stamps_ns = tracker.push(picture), [stamps_ns[1], picture.stamp_ns]
+            faces, stamps_ns = tracker.faces(picture), [stamps_ns[1], picture.stamp_ns]
             for width, reader in readers.items():
-                readings[width] += reader.push(picture, landmarks)
+                readings[width] += reader.push(picture, faces)
         return {width: [*readings[width], readers[width].flush()] for width in widths}, 2 * stamps_ns[1] - stamps_ns[0]

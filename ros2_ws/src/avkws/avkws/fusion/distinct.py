@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from avkws.events import Decision
-from avkws.units import SECOND
+from avkws.search.hmm import MAX_WORD_FRAMES
+from avkws.units import FRAME_NS
 
 # No later decision can reach back to one that ended this long before the newest: twice the longest word.
-SETTLED_NS = 8 * SECOND
+SETTLED_NS = 2 * MAX_WORD_FRAMES * FRAME_NS
 
 
 def distinct(decisions: Iterable[Decision]) -> Iterator[Decision]:

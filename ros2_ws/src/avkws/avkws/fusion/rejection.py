@@ -1,21 +1,24 @@
 """Fuses the senses' evidence into one score, and rejects a candidate whose score is too low."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from avkws.errors import AvkwsError
-from avkws.events import Candidate, Decision, Evidence, Modality, Rejection, Sense, SenseScore
+from avkws.events import Candidate, Decision, Evidence, Kind, Modality, Rejection, Sense, SenseScore
 from avkws.frames import Frames
 from avkws.fusion.reliability import SteadyReliability
 from avkws.fusion.weights import WeightNetwork
 from avkws.three_streams.combination import ThreeStreams
 from avkws.three_streams.history import History
 from avkws.units import MILLISECOND
+from avkws.words.kinds import usual_kind
+from avkws.words.vocabulary import USUAL_SENSITIVITY
 
+SENSITIVITY_RANGE = 4.0  # of thresholds, between a sensitivity of 0 and of 1
 MIN_AUDIO_RATIO = -1.0  # speech drowned in noise scores about 0, and a quiet room about -4
 
 
@@ -43,6 +46,37 @@ class FusionModel:
         """For collecting scores before there are thresholds."""
         return cls(words, dict.fromkeys(Modality, Calibration(np.inf, 1, 0)))
 
+    def kind_of(self, word: str) -> Kind:
+        return usual_kind(word)
+
+    def sensitivity_to(self, word: str) -> float:
+        return USUAL_SENSITIVITY
+
+
+@dataclass(frozen=True)
+class Strictness:
+    """The user's changes to a model's thresholds."""
+
+    threshold_offset: float = 0.0
+    sensitivities: Mapping[str, float] = field(default_factory=dict)  # in place of the vocabulary's
+
+    def __post_init__(self) -> None:
+        if not np.isfinite(self.threshold_offset):
+            raise AvkwsError(f"the threshold offset must be a finite number, not {self.threshold_offset}")
+
+    def check_words(self, words: Sequence[str]) -> None:
+        known = {word.casefold() for word in words}
+        if unknown := [word for word in self.sensitivities if word.casefold() not in known]:
+            raise AvkwsError(f"there is a sensitivity for {unknown[0]!r}, which is no keyword")
+
+    def shifts(self, model: FusionModel) -> dict[str, float]:
+        """What is added to each word's thresholds."""
+        given = {word.casefold(): value for word, value in self.sensitivities.items()}
+        sensitivities = {word: given.get(word.casefold(), model.sensitivity_to(word)) for word in model.words}
+        return {
+            w: self.threshold_offset + SENSITIVITY_RANGE * (USUAL_SENSITIVITY - s) for w, s in sensitivities.items()
+        }
+
 
 def fused_score(word: int, audio_weight: float, audio: Evidence, visual: Evidence) -> float:
     """Equation 15, then equation 18."""
@@ -65,19 +99,22 @@ class Assessment(NamedTuple):
 class Judge:
     """Takes each candidate once, in the order of their stamps."""
 
-    def __init__(self, model: FusionModel, modality: Modality, threshold_offset: float = 0.0) -> None:
-        if not np.isfinite(threshold_offset):
-            raise AvkwsError(f"the threshold offset must be a finite number, not {threshold_offset}")
+    def __init__(self, model: FusionModel, modality: Modality, strictness: Strictness | None = None) -> None:
         self._model = model
         self._modality = modality
-        self._threshold_offset = threshold_offset
+        self._shifts = (strictness or Strictness()).shifts(model)
+        self._kinds = {word: model.kind_of(word) for word in model.words}
         self._history = History()
         self._audio_reliability = SteadyReliability()
 
-    def check(self, candidates: Sequence[Candidate]) -> None:
-        words = self._model.words
-        if any(c.keyword not in words or len(c.evidence.log_likelihood_ratios) != len(words) for c in candidates):
-            raise AvkwsError("the spotters and fusion must have the same model, keywords and vocabulary")
+    def kind_of(self, word: str) -> Kind:
+        return self._kinds[word]
+
+    def knows(self, candidate: Candidate) -> bool:
+        return candidate.keyword in self._kinds and len(candidate.evidence.log_likelihood_ratios) == len(self._kinds)
+
+    def needs_no_lips(self, candidate: Candidate) -> bool:
+        return False
 
     def observe(self, sense: Sense, observations: Frames) -> None:
         self._history.add(sense, observations)
@@ -99,6 +136,8 @@ class Judge:
             score=score,
             confidence=float(expit(calibration.slope * score + calibration.intercept)),
             rejection=rejection,
+            kind=self.kind_of(candidate.keyword),
+            speaker=visual.speaker if visual else None,
         )
 
     def is_rescued(self, decision: Decision) -> bool:
@@ -112,13 +151,13 @@ class Judge:
             used = Modality(candidate.proposed_by.value)
             weight = float(used is Modality.AUDIO)
             score = score_of(word, candidate.evidence.log_likelihood_ratios)
-        if not self._passes(score, used):
+        if not self._passes(candidate.keyword, score, used):
             return Assessment(used, weight, score, Rejection.BELOW_THRESHOLD)
         is_possible = self._modality is Modality.VISUAL or _may_have_been_heard(word, audio)
         return Assessment(used, weight, score, None if is_possible else Rejection.NOT_HEARD)
 
-    def _passes(self, score: float, used: Modality) -> bool:
-        return score > self._model.calibrations[used].threshold + self._threshold_offset
+    def _passes(self, word: str, score: float, used: Modality) -> bool:
+        return score > self._model.calibrations[used].threshold + self._shifts.get(word, 0.0)
 
     def _fuse(self, word: int, candidate: Candidate, audio: Evidence, visual: Evidence) -> tuple[float, float] | None:
         """The weight of sound, and the score."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from avkws.units import MILLISECOND, Floats, Integers
 
+MAX_WORD_FRAMES = 400  # no model follows a word for longer
+
 
 class Scorer(Protocol):
     def log_likelihoods(self, features: Floats) -> Floats:

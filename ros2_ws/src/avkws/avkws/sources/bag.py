@@ -13,8 +13,8 @@ from avkws.events import AudioChunk, Sense, VideoFrame
 from avkws.messages import audio_chunk_from, nanoseconds, video_frame_from
 
 _TOPICS = {
-    Sense.AUDIO: ("audio", "avkws_msgs/msg/AudioChunk"),
-    Sense.VISUAL: ("image_raw", "sensor_msgs/msg/Image"),
+    Sense.AUDIO: ("audio", ("avkws_msgs/msg/AudioChunk",)),
+    Sense.VISUAL: ("image_raw", ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")),
 }
 Message = TypeVar("Message")
 
@@ -28,7 +28,7 @@ class Bag:
             self._topics = {sense: topic for sense in Sense if (topic := _topic_of(reader, sense))}
         self.senses = frozenset(self._topics)
         if not self.senses:
-            wanted = " or ".join(f"{name} ({kind})" for name, kind in _TOPICS.values())
+            wanted = " or ".join(f"{name} ({kinds[0]})" for name, kinds in _TOPICS.values())
             raise AvkwsError(f"{path}: the bag has no messages on {wanted}")
         self.start_ns = min(next(self._read(sense, lambda m: nanoseconds(m.header.stamp))) for sense in self.senses)
 
@@ -58,9 +58,9 @@ class Bag:
 
 def _topic_of(reader: AnyReader, sense: Sense) -> str | None:
     """The topic may be in any namespace."""
-    name, kind = _TOPICS[sense]
-    topics = {c.topic for c in reader.connections if c.msgtype == kind and c.msgcount}
-    named = sorted(topic for topic in topics if topic.rsplit("/", 1)[-1] == name)
+    name, kinds = _TOPICS[sense]
+    topics = sorted({c.topic for c in reader.connections if c.msgtype in kinds and c.msgcount})
+    named = [t for t in topics if t.endswith(f"/{name}")] or [t for t in topics if t.endswith(f"/{name}/compressed")]
     if f"/{name}" in named:
         return f"/{name}"
     if len(named) > 1:

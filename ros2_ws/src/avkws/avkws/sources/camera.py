@@ -1,15 +1,21 @@
-"""A live camera."""
+"""A live camera, which is opened when it appears and again if it is lost."""
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from avkws.errors import AvkwsError
 from avkws.events import VideoFrame
+from avkws.limits import check_picture
+from avkws.sources.pump import Items
+
+RETRY_S = 0.5
+VIDEO_DEVICES = Path("/sys/class/video4linux")
 
 
 @dataclass(frozen=True)
@@ -19,32 +25,81 @@ class CameraMode:
     fps: float = 30.0
 
 
-class Camera:
-    def __init__(self, device: str, mode: CameraMode, now_ns: Callable[[], int]) -> None:
-        """`device` is a number, a device path, or anything else that OpenCV opens, such as a video file."""
-        self._device = device
-        self._now_ns = now_ns
-        self._capture = cv2.VideoCapture(int(device)) if device.isdecimal() else cv2.VideoCapture(device)
-        if not self._capture.isOpened():
-            raise AvkwsError(f"cannot open the camera {device!r}")
-        # A camera makes its reader wait for the next picture. A file does not, and is paced here.
-        is_file = self._capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0
-        self._period_s = 1 / (self._capture.get(cv2.CAP_PROP_FPS) or mode.fps) if is_file else 0.0
-        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, mode.width)
-        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, mode.height)
-        self._capture.set(cv2.CAP_PROP_FPS, mode.fps)
+def camera_names(folder: Path = VIDEO_DEVICES) -> dict[str, str]:
+    """By device path. Each camera's other nodes, such as those for metadata, are left out."""
+    names = {}
+    for node in sorted(folder.glob("video*")):
+        with suppress(OSError):  # it is being unplugged
+            if (node / "index").read_text().strip() == "0":
+                names[f"/dev/{node.name}"] = (node / "name").read_text(errors="replace").strip()
+    return names
 
-    def frames(self) -> Iterator[VideoFrame]:
-        """The device is released when this is closed."""
+
+def camera_path(device: str, last_name: str | None, names: dict[str, str]) -> str | None:
+    """Once a camera has been seen, only one of the same name will do: another may have taken its number."""
+    path = f"/dev/video{device}" if device.isdecimal() else device
+    if last_name:
+        return min((p for p, name in names.items() if name == last_name), key=path.__ne__, default=None)
+    return next((p for p, name in names.items() if path.casefold() in name.casefold()), path)
+
+
+class Camera:
+    def __init__(self, device: str, mode: CameraMode, now_ns: Callable[[], int], report: Callable[[str], None]) -> None:
+        """`device` is a number, a path, a part of a name, or anything else that OpenCV opens, such as a video file."""
+        check_picture(mode.width, mode.height)
+        self._device, self._mode, self._now_ns, self._report = device, mode, now_ns, report
+        self._name: str | None = None
+        self.gaps = 0
+
+    def frames(self) -> Items[VideoFrame]:
+        """The device is released when this is closed. It ends only with a file."""
+        missed_s: float | None = None
+        while True:
+            capture, has_given = self._open(), False
+            try:
+                for frame in self._read(capture):
+                    if missed_s is not None:
+                        self._report(f"the camera {self._device!r} is there after {time.monotonic() - missed_s:.1f} s")
+                    missed_s, has_given = None, True
+                    yield frame
+                if has_given and _is_file(capture):
+                    self._report(f"the camera {self._device!r} gives no more pictures; spotting by sound alone")
+                    return
+            finally:
+                capture.release()
+            if missed_s is None:
+                missed_s, self.gaps = time.monotonic(), self.gaps + has_given
+                self._report(
+                    f"{'lost' if has_given else 'cannot open'} the camera {self._device!r}; spotting by sound alone"
+                )
+            time.sleep(RETRY_S)
+            yield None
+
+    def _open(self) -> cv2.VideoCapture:
+        path = camera_path(self._device, self._name, names := camera_names())
+        if path is None:
+            return cv2.VideoCapture()
+        capture = cv2.VideoCapture(path, cv2.CAP_V4L2 if path.startswith("/dev/") else cv2.CAP_ANY)
+        if capture.isOpened():
+            self._name = names.get(path)
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, self._mode.width)
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, self._mode.height)
+            capture.set(cv2.CAP_PROP_FPS, self._mode.fps)
+        return capture
+
+    def _read(self, capture: cv2.VideoCapture) -> Iterator[VideoFrame]:
+        # A camera makes its reader wait for the next picture. A file does not, and is paced here.
+        period_s = 1 / (capture.get(cv2.CAP_PROP_FPS) or self._mode.fps) if _is_file(capture) else 0.0
         started_s = time.monotonic()
-        try:
-            for index in count():
-                time.sleep(max(0.0, started_s + index * self._period_s - time.monotonic()))
-                grabbed = self._capture.grab()
-                stamp_ns = self._now_ns()  # before decoding, which takes time
-                decoded, picture = self._capture.retrieve() if grabbed else (False, None)
-                if not decoded or picture is None:
-                    raise AvkwsError(f"the camera {self._device!r} gives no more pictures")
-                yield VideoFrame(stamp_ns, np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8))
-        finally:
-            self._capture.release()
+        for index in count():
+            time.sleep(max(0.0, started_s + index * period_s - time.monotonic()))
+            grabbed = capture.grab()
+            stamp_ns = self._now_ns()  # before decoding, which takes time
+            decoded, picture = capture.retrieve() if grabbed else (False, None)
+            if not decoded or picture is None:
+                return
+            yield VideoFrame(stamp_ns, np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.uint8))
+
+
+def _is_file(capture: cv2.VideoCapture) -> bool:
+    return capture.get(cv2.CAP_PROP_FRAME_COUNT) > 0

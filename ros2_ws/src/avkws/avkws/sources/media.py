@@ -8,10 +8,13 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
 
 from avkws.audio.blocks import rechunk
+from avkws.audio.channels import ChannelPicker
 from avkws.errors import AvkwsError
 from avkws.events import AudioChunk, Sense, VideoFrame
+from avkws.limits import check_picture, check_sound
 from avkws.sources.truncation import is_truncated
 from avkws.units import MILLISECOND, SECOND, samples_to_ns
 
@@ -32,9 +35,13 @@ class MediaFile:
             present = {Sense.AUDIO: bool(container.streams.audio), Sense.VISUAL: self._film_index is not None}
             self.senses = frozenset(sense for sense in Sense if present[sense])
             if not self.senses or container.format.name.endswith(("image2", "_pipe")):
-                raise AvkwsError(f"{path}: not a sound or video file")
+                raise AvkwsError("not a sound or video file")
+            for sound in container.streams.audio[:1]:
+                check_sound(sound.rate, sound.channels)
+            for film in films[:1]:
+                check_picture(film.width, film.height)
             if is_truncated(path, container):
-                raise AvkwsError(f"{path}: the file is truncated: it ends before the length that its header gives")
+                raise AvkwsError("the file is truncated: it ends before the length that its header gives")
             self.start_ns = (container.start_time or 0) * SECOND // av.time_base
 
     def wave(self) -> AudioChunk:
@@ -47,25 +54,26 @@ class MediaFile:
     def pictures(self) -> Iterator[VideoFrame]:
         with self._opened("the video is damaged or truncated") as container:
             stream = next(s for s in container.streams.video if s.index == self._film_index)
+            to_grey = VideoReformatter()  # a frame's own would be set up anew for each
             for index, frame in enumerate(container.decode(stream)):
                 seconds = index / (stream.guessed_rate or 25) if frame.time is None else frame.time
-                upright = np.rot90(frame.to_ndarray(format="gray"), round(frame.rotation / 90))
+                upright = np.rot90(to_grey.reformat(frame, format="gray").to_ndarray(), round(frame.rotation / 90))
                 yield VideoFrame(round(seconds * SECOND), np.ascontiguousarray(upright, np.uint8))
 
     def sound(self) -> Iterator[AudioChunk]:
         with self._opened("the sound is damaged or truncated") as container:
-            to_mono = av.AudioResampler("flt", "mono")
+            to_floats, picker = av.AudioResampler("flt"), ChannelPicker()
             run_start_ns, count = 0, 0
             for frame in container.decode(audio=0):
                 counted_ns = run_start_ns + samples_to_ns(count, frame.rate)
                 stamp_ns = counted_ns if frame.time is None else round(frame.time * SECOND)
                 if not count or stamp_ns - counted_ns > SOUND_GAP_NS:
                     run_start_ns, count = stamp_ns, 0
-                for mono in to_mono.resample(frame):
-                    yield AudioChunk(
-                        run_start_ns + samples_to_ns(count, mono.rate), mono.rate, count, mono.to_ndarray()[0]
-                    )
-                    count += mono.samples
+                for floats in to_floats.resample(frame):
+                    channels = np.asarray(floats.to_ndarray(), np.float32).reshape(floats.samples, -1)
+                    samples = picker.push(channels, floats.rate)
+                    yield AudioChunk(run_start_ns + samples_to_ns(count, floats.rate), floats.rate, count, samples)
+                    count += floats.samples
 
     @contextmanager
     def _opened(self, complaint: str) -> Iterator[InputContainer]:
@@ -73,6 +81,8 @@ class MediaFile:
             # An absolute path keeps a name with a colon from being taken for a network address.
             with av.open(str(self.path.absolute())) as container:
                 yield container
+        except AvkwsError as error:
+            raise AvkwsError(f"{self.path}: {error}") from error
         except (PermissionError, IsADirectoryError) as error:
             raise AvkwsError(f"{self.path}: {error.strerror}") from error
         except (av.FFmpegError, ValueError) as error:

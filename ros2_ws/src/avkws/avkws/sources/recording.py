@@ -3,18 +3,28 @@
 import heapq
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
 from avkws.audio.blocks import BLOCK_SAMPLES, rechunk
-from avkws.events import Capture, Sense
-from avkws.sources.bag import Bag
+from avkws.events import AudioChunk, Capture, Sense, VideoFrame
 from avkws.sources.media import MediaFile
 
-Source = Bag | MediaFile
+
+class Source(Protocol):
+    senses: frozenset[Sense]
+    start_ns: int
+
+    def sound(self) -> Iterator[AudioChunk]: ...
+
+    def pictures(self) -> Iterator[VideoFrame]: ...
 
 
 def open_recording(path: Path) -> Source:
-    is_bag = path.is_dir() or (path.is_file() and path.suffix in (".mcap", ".db3"))
-    return Bag(path) if is_bag else MediaFile(path)
+    if path.is_dir() or (path.is_file() and path.suffix.lower() in (".mcap", ".db3")):
+        from avkws.sources.bag import Bag  # its library would add a fifth to the time that a short file takes
+
+        return Bag(path)
+    return MediaFile(path)
 
 
 def captures(source: Source, senses: frozenset[Sense], chunk_samples: int = BLOCK_SAMPLES) -> Iterator[Capture]:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from avkws.audio.encoder import PAUSE_FRAMES
-from avkws.typed.phrase import Phrase
+from avkws.audio.encoder import AFTER_FRAMES, PAUSE_FRAMES, silence_in
+from avkws.typed.phrase import TaughtPhrase, Way
 from avkws.typed.side_words import SideWords, Span
-from avkws.typed.signs import AFTER_FRAMES, WHOLE_WORD_SIGN, signs_of
+from avkws.typed.signs import WHOLE_WORD_SIGN, signs_of
 from avkws.typed.verifier import Pauses, Verifier
 from avkws.units import Floats
-from avkws.words.phones import UNIT_STATES
 from avkws.words.requests import ASKING, IDIOMS, LIKE_TAILS, NOT_LEAD_INS, UNFINISHED
 from avkws.words.vocabulary import Keyword
 
@@ -31,6 +30,7 @@ WHOLE_WORD_CREDIT = 0.4  # it also trusts the whole-word column less than lone c
 # Soon after other talk, a lone word is likelier to be part of it.
 TALK_REACH_FRAMES, SURE_SPEECH = 300, 0.8
 TALK_DOUBTS = ((50, 130), (0.0, 2.5))  # from these numbers of frames of speech to these log-odds
+TAUGHT_DOUBT = 2  # times that, since nothing tells a taught word from a similar one in talk
 
 
 class Verdict(NamedTuple):
@@ -47,13 +47,14 @@ class _Side(NamedTuple):
     """One account of what comes before or after a keyword."""
 
     pause: Pauses
-    words: Sequence[Phrase] = ()
+    words: Sequence[Way] = ()
     log_odds: float = np.inf
     doubt: float = 0.0
     first: int | None = None  # the row at which its words begin
 
 
 _ANYTHING = _Side(Pauses.ANY)
+_NO_CHANCE = np.full(Pauses.AROUND + 1, HOPELESS)
 
 
 def _beginnings(texts: Iterable[str]) -> frozenset[str]:
@@ -70,15 +71,17 @@ class CommandJudge:
         self._verifier, self._lead_ins, self._tails = verifier, lead_ins, tails
         self._keyword_texts, self._keyword_beginnings = keyword_texts, _beginnings(keyword_texts)
 
-    def log_odds(self, phrase: Phrase, columns: Floats, first: int, end: int) -> Floats:
+    def log_odds(self, phrase: Way, columns: Floats, first: int, end: int, is_keyword: bool = True) -> Floats:
         """For each value of `Pauses`."""
-        signs = signs_of(phrase, columns, first, end)
-        if signs is None:
-            return np.full(Pauses.AROUND + 1, HOPELESS)
+        if isinstance(phrase, TaughtPhrase):
+            odds = phrase.template.log_odds(columns, first, end)
+            return _NO_CHANCE if odds is None else np.maximum(odds - LEAD_IN_CREDIT / 2 * (not is_keyword), HOPELESS)
+        if (signs := signs_of(phrase, columns, first, end)) is None:
+            return _NO_CHANCE
         credit = np.interp(phrase.phone_count, *PHONE_CREDITS) + WHOLE_WORD_CREDIT * signs[WHOLE_WORD_SIGN]
-        return self._verifier.log_odds(signs) + credit
+        return self._verifier.log_odds(signs) + credit * is_keyword
 
-    def verdict(self, keyword: Keyword, phrase: Phrase, columns: Floats, first: int, end: int, since: int) -> Verdict:
+    def verdict(self, keyword: Keyword, phrase: Way, columns: Floats, first: int, end: int, since: int) -> Verdict:
         """Speech before the row `since` belongs to an earlier command, and is not talk."""
         odds = self.log_odds(phrase, columns, first, end).tolist()
         if odds[Pauses.ANY] < WORTH_REPORTING:
@@ -88,6 +91,7 @@ class CommandJudge:
             pauses = before.pause | after.pause
             own = odds[pauses] + (_request_credit(keyword, after) if before.words else 0.0)
             doubt = before.doubt / 2 if keyword.stops else before.doubt  # a missed stop is the worse mistake
+            doubt *= TAUGHT_DOUBT if isinstance(phrase, TaughtPhrase) else 1
             return (
                 min(own, before.log_odds, after.log_odds) - doubt,
                 pauses,
@@ -106,7 +110,7 @@ class CommandJudge:
         as_command, pauses, opening = max(weighed(*account) for account in accounts)
         return Verdict(as_command, begun, odds[Pauses.ANY], pauses, opening)
 
-    def _may_go_on(self, keyword: Keyword, phrase: Phrase, before: _Side) -> bool:
+    def _may_go_on(self, keyword: Keyword, phrase: Way, before: _Side) -> bool:
         """Whether the keyword counts whatever follows it."""
         if keyword.stops:
             return True
@@ -115,7 +119,7 @@ class CommandJudge:
         is_asked_for = before.log_odds > CLEAR_LEAD_IN and any(word.text in ASKING for word in before.words)
         return keyword.anywhere or (phrase.text not in _OFTEN_UNFINISHED and (len(phrase.spoken) > 1 or is_asked_for))
 
-    def _lead_in(self, phrase: Phrase, columns: Floats, first: int, since: int) -> list[_Side]:
+    def _lead_in(self, phrase: Way, columns: Floats, first: int, since: int) -> list[_Side]:
         if (pause := _last_pause(columns, first)) is None or not (run := self._lead_ins.read(columns, pause, first)):
             return []
         phrases = [span.phrase for span in run]
@@ -128,7 +132,7 @@ class CommandJudge:
         log_odds = self._weakest(run, columns, Pauses.BEFORE) + LEAD_IN_CREDIT
         return [_Side(Pauses.ANY, phrases, log_odds, _doubt(columns[since : run[0].first]), run[0].first)]
 
-    def _tail(self, phrase: Phrase, columns: Floats, end: int) -> list[_Side]:
+    def _tail(self, phrase: Way, columns: Floats, end: int) -> list[_Side]:
         run = self._tails.read(columns, end, heard := min(len(columns), end + MAX_TAIL_FRAMES))
         is_over = 0 < len(run) <= MAX_TAILS and run[-1].end + AFTER_FRAMES <= heard
         if not is_over or f"{phrase.text} {run[0].phrase.text}" in IDIOMS:
@@ -138,11 +142,8 @@ class CommandJudge:
     def _weakest(self, run: Sequence[Span], columns: Floats, pause: Pauses) -> float:
         """Each phrase must hold up by itself, since among all the runs of a list some fit any talk on the whole."""
         outer = run[0] if pause is Pauses.BEFORE else run[-1]
-        return min(
-            HOPELESS if signs is None else float(self._verifier.log_odds(signs)[pause if span is outer else Pauses.ANY])
-            for span in run
-            for signs in [signs_of(span.phrase, columns, span.first, span.end)]
-        )
+        odds = {span: self.log_odds(span.phrase, columns, span.first, span.end, is_keyword=False) for span in run}
+        return min(float(odds[span][pause if span is outer else Pauses.ANY]) for span in run)
 
 
 def _request_credit(keyword: Keyword, after: _Side) -> float:
@@ -152,17 +153,13 @@ def _request_credit(keyword: Keyword, after: _Side) -> float:
     return -RUN_ON_DOUBT if after is _ANYTHING else 0.0
 
 
-def _silence(rows: Floats) -> Floats:
-    return np.exp(rows[:, :UNIT_STATES]).sum(axis=1)
-
-
 def _doubt(earlier: Floats) -> float:
-    return float(np.interp(np.count_nonzero(_silence(earlier[-TALK_REACH_FRAMES:]) < 1 - SURE_SPEECH), *TALK_DOUBTS))
+    return float(np.interp(np.count_nonzero(silence_in(earlier[-TALK_REACH_FRAMES:]) < 1 - SURE_SPEECH), *TALK_DOUBTS))
 
 
 def _last_pause(columns: Floats, before: int) -> int | None:
     """The row at which it begins, if that is within a lead-in's reach. The stream begins with one."""
     reach = max(0, before - MAX_LEAD_FRAMES)
-    silence = np.cumsum(_silence(columns[reach:before]))
+    silence = np.cumsum(silence_in(columns[reach:before]))
     pauses = np.flatnonzero(silence[PAUSE_FRAMES:] - silence[:-PAUSE_FRAMES] > SILENT_SHARE * PAUSE_FRAMES)
     return reach + int(pauses[-1]) if len(pauses) else None if reach else 0

@@ -8,31 +8,39 @@ import numpy as np
 
 from avkws.audio.encoder import PAUSE, QUIET
 from avkws.events import Evidence, Sense
-from avkws.search.hmm import SenseModel
+from avkws.search.hmm import MAX_WORD_FRAMES, SenseModel
 from avkws.search.rescoring import SLACK_NS, covering, ratios_over
-from avkws.search.two_step import TwoStepSearch
+from avkws.search.search import Place, Search
 from avkws.typed.cues import ViewCues, rhythm_of
-from avkws.typed.phrase import PHONE_LOOP, Phrase, PhraseScorer
+from avkws.typed.phrase import PHONE_LOOP, PhraseScorer, Way
 from avkws.units import MILLISECOND, Floats
 from avkws.vision.lip_network import LIKELIHOODS, PROBABILITIES, VIEW
-from avkws.words.phones import UNIT_STATES, UNITS
+from avkws.words.phones import STATE_COUNT, UNIT_STATES, UNITS
 
 # Neighbouring frames come from the same few pictures, so each counts for little, and none can rule a word out.
 FRAME_WEIGHT, FLOOR = 0.25, 0.02
 ENTRY_PENALTY = float(np.log(len(UNITS)))  # the filler must choose each phone
 WORTH_PROPOSING, IMPOSSIBLE = 2.0, -20.0
+USUAL_PHONES = 3.5  # a longer word's ratio spreads further either way, so it is scaled to that of a word this long
 STILL_NS = (150 * MILLISECOND, 450 * MILLISECOND)  # before the word; the lips get ready in the time between
 
 
 class _LipScorer:
     def __init__(self, phrases: PhraseScorer) -> None:
         self._phrases = phrases
+        self._mixtures = np.concatenate(
+            [np.zeros((0, STATE_COUNT), np.float32), *(t.lips[1:-1] for t in phrases.templates)]
+        ).T
 
     def log_likelihoods(self, features: Floats) -> Floats:
         likelihoods = features[:, LIKELIHOODS]
-        scores = FRAME_WEIGHT * np.log(likelihoods / likelihoods.max(axis=1, keepdims=True) + FLOOR)
+        likelihoods = likelihoods / likelihoods.max(axis=1, keepdims=True)
+        scores = FRAME_WEIGHT * np.log(likelihoods + FLOOR)
         scores[:, [PAUSE, QUIET]] = IMPOSSIBLE  # the lips know one kind of silence
-        return self._phrases.log_likelihoods(scores)
+        states = self._phrases.by_phones(scores)
+        if len(self._phrases.taught):
+            states[:, self._phrases.taught] = FRAME_WEIGHT * np.log(likelihoods @ self._mixtures + FLOOR)
+        return states
 
 
 @dataclass(frozen=True)
@@ -42,10 +50,10 @@ class LipSense(SenseModel):
     familiarities: dict[str, float]
 
     sums_paths: ClassVar[bool] = True
-    max_word_frames: ClassVar[int] = 400
+    max_word_frames: ClassVar[int] = MAX_WORD_FRAMES
 
     @classmethod
-    def of(cls, phrases: Sequence[Phrase], labels: tuple[str, ...], known_pairs: np.ndarray) -> "LipSense":
+    def of(cls, phrases: Sequence[Way], labels: tuple[str, ...], known_pairs: np.ndarray) -> "LipSense":
         scorer = PhraseScorer(phrases, PHONE_LOOP, frame_bonus=0.0)
         familiarities: dict[str, float] = {}
         for label, phrase in zip(labels, phrases, strict=True):
@@ -57,20 +65,22 @@ class LipSense(SenseModel):
         return np.full(len(self.hmms.words), WORTH_PROPOSING - ENTRY_PENALTY)
 
 
-class LipSearch(TwoStepSearch):
+class LipSearch(Search):
     def __init__(self, model: LipSense) -> None:
         super().__init__(Sense.VISUAL, model)
         self._familiarities = model.familiarities
         labels = model.hmms.words  # a keyword's ways of being said are neighbours
-        self._first_ways = [number for number, label in enumerate(labels) if label not in labels[:number]]
+        self._scales = np.sqrt(USUAL_PHONES * UNIT_STATES / np.diff(model.hmms.bounds)[: len(labels)])
+        self._first_ways = np.sort(np.unique(labels, return_index=True)[1])
 
-    def _evidence(self, keyword: str, start_ns: int, end_ns: int) -> Evidence | None:
-        if (window := covering(self._history, start_ns, end_ns)) is None:
+    def evidence(self, place: Place) -> Evidence | None:
+        keyword, start_ns, end_ns = place
+        if (window := covering(self.history, start_ns, end_ns)) is None:
             return None
         ways = ratios_over(self._model, window, start_ns, end_ns, slack_ns=2 * SLACK_NS)[: len(self._model.hmms.words)]
-        ratios = np.maximum(np.maximum.reduceat(ways, self._first_ways) + ENTRY_PENALTY, IMPOSSIBLE)
-        before = self._history.between(start_ns - STILL_NS[1], start_ns - STILL_NS[0])
-        after = self._history.between(end_ns + self._model.patience_ns // 2, end_ns + self._model.patience_ns)
+        ratios = np.maximum(np.maximum.reduceat((ways + ENTRY_PENALTY) * self._scales, self._first_ways), IMPOSSIBLE)
+        before = self.history.between(start_ns - STILL_NS[1], start_ns - STILL_NS[0])
+        after = self.history.between(end_ns + self._model.patience_ns // 2, end_ns + self._model.patience_ns)
         stillness = min(side.values[:, :UNIT_STATES].sum(axis=1).mean() if len(side) else 0 for side in (before, after))
         return Evidence(
             tuple(ratios.tolist()),
@@ -78,5 +88,5 @@ class LipSearch(TwoStepSearch):
             cues=ViewCues._make(
                 [*window.values[:, VIEW].mean(axis=0).tolist(), float(stillness), self._familiarities[keyword]]
             ),
-            rhythm=rhythm_of(self._history.between(self._history.start_ns, end_ns).values[:, PROBABILITIES]),
+            rhythm=rhythm_of(self.history.between(self.history.start_ns, end_ns).values[:, PROBABILITIES]),
         )

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from avkws.audio.encoder import NO_WHOLE_WORD, Encoder
+from avkws.enrolled.lessons import template_of
 from avkws.errors import AvkwsError
 from avkws.events import Modality
 from avkws.fusion.rejection import Calibration
@@ -16,14 +17,15 @@ from avkws.model import LipModel, Model
 from avkws.typed.commands import CommandJudge
 from avkws.typed.embedding import WordEmbedder
 from avkws.typed.lips import LipSense
-from avkws.typed.phrase import Phrase
+from avkws.typed.phrase import Phrase, TaughtPhrase, Way
+from avkws.typed.remarks import remarks_on
 from avkws.typed.search import TypedSense
 from avkws.typed.side_words import SideWords
 from avkws.typed.verifier import Verifier
 from avkws.vision.lip_network import LipNetwork
 from avkws.words.dictionary import the_dictionary
 from avkws.words.guesser import Guesser
-from avkws.words.lexicon import Lexicon, Source
+from avkws.words.lexicon import Lexicon
 from avkws.words.phones import Phones, Spoken
 from avkws.words.requests import LEAD_INS, NOT_LEAD_INS, TAILS
 from avkws.words.vocabulary import Keyword, Vocabulary, plain_words
@@ -44,7 +46,12 @@ class PhoneModel:
     def listening_for(self, vocabulary: Vocabulary) -> Model:
         lexicon = Lexicon(self.guesser, vocabulary.pronunciations)
         phrasebook = Phrasebook(self.encoder.whole_words, self.embedder, lexicon)
-        phrases = _distinct({k: [p for text in k.phrases for p in phrasebook.ways(text)] for k in vocabulary.keywords})
+        typed = _distinct(
+            {k: [p for text in k.phrases for p in phrasebook.ways(text, k.language)] for k in vocabulary.keywords}
+        )
+        phrases: dict[Keyword, list[Way]] = {
+            keyword: [*ways, *self._taught(keyword)] for keyword, ways in typed.items()
+        }
         sought = [phrase for ways in phrases.values() for phrase in ways]
         # One keyword may lead to another, as a name does. "Stop right there" must not turn the robot.
         lead_ins = [phrase for keyword, ways in phrases.items() if not keyword.stops for phrase in ways]
@@ -56,8 +63,8 @@ class PhoneModel:
             frozenset(phrase.text for phrase in sought),
         )
         # The verifier has weighed a word's rivals already, so fusion need not wait for them.
-        fusion = TypedFusion(tuple(k.label for k in phrases), self.calibrations, hold_ns=0, trust=self.trust)
-        guessed = tuple(entry for entry in lexicon.entries_of(vocabulary) if entry.source is Source.GENERATED)
+        keywords = {keyword.label: keyword for keyword in phrases}
+        fusion = TypedFusion(tuple(keywords), self.calibrations, hold_ns=0, trust=self.trust, keywords=keywords)
         labels = tuple(keyword.label for keyword, ways in phrases.items() for _ in ways)
         sense = TypedSense.of(
             sought,
@@ -65,10 +72,16 @@ class PhoneModel:
             encoder=self.encoder,
             judge=judge,
             phrases={keyword.label: (keyword, ways) for keyword, ways in phrases.items()},
-            guessed=guessed,
+            remarks=tuple(remarks_on(typed, lexicon.entries_of(vocabulary))),
         )
         lips = LipModel(self.lips, LipSense.of(sought, labels, self.lips.known_pairs)) if self.lips else None
         return Model(sense, lips, fusion)
+
+    def _taught(self, keyword: Keyword) -> list[TaughtPhrase]:
+        if not keyword.takes:
+            return []
+        # Its label may be a translation, so the rules for English words do not apply to it.
+        return [TaughtPhrase(f"<{keyword.label}>", template_of(keyword.takes, self.encoder, self.lips))]
 
 
 class Phrasebook:
@@ -78,11 +91,11 @@ class Phrasebook:
         usual = (the_dictionary().pronunciations(word)[0] for word in whole_words)
         self._columns: dict[Spoken, int] = {(phones,): n for n, phones in enumerate(usual, NO_WHOLE_WORD + 1)}
 
-    def _ways(self, text: str) -> list[Phrase]:
+    def _ways(self, text: str, language: str = "en") -> list[Phrase]:
         words = " ".join(plain_words(text))
         ways = [
             Phrase(words, spoken, np.stack(list(map(self._embedder.embed, spoken))), self._columns.get(spoken, 0))
-            for spoken in self._lexicon.variants(text)
+            for spoken in self._lexicon.variants(text, language)
         ]
         if ways[0].phone_count > MAX_PHONES:
             raise AvkwsError(f"the keyword {text!r} has more than {MAX_PHONES} phones: choose a shorter one")

@@ -7,18 +7,16 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from avkws.audio.encoder import Encoder
+from avkws.audio.encoder import AFTER_FRAMES, Encoder
 from avkws.audio.meter import Meter
 from avkws.events import Candidate, Evidence, Sense
-from avkws.search.hmm import SenseModel
+from avkws.search.hmm import MAX_WORD_FRAMES, SenseModel
 from avkws.search.proposer import Proposal
-from avkws.search.two_step import Place, TwoStepSearch
+from avkws.search.search import Place, Search
 from avkws.typed.commands import HOPELESS, MAX_TAIL_FRAMES, WORTH_REPORTING, CommandJudge, Verdict
 from avkws.typed.cues import RHYTHM_FRAMES, RHYTHM_STEPS, SoundCues, rhythm_of
-from avkws.typed.phrase import PHONE_LOOP, Phrase, PhraseScorer
-from avkws.typed.signs import AFTER_FRAMES
+from avkws.typed.phrase import PHONE_LOOP, PhraseScorer, Way
 from avkws.units import END_OF_TIME, FRAME_NS, Floats
-from avkws.words.lexicon import Entry
 from avkws.words.phones import STATE_COUNT, UNIT_STATES
 from avkws.words.vocabulary import Keyword
 
@@ -35,10 +33,10 @@ class PhraseSearch(SenseModel):
     """An HMM for each phrase, and a loop of all phones as the filler."""
 
     patience_ns: ClassVar[int] = AFTER_FRAMES * FRAME_NS
-    max_word_frames: ClassVar[int] = 400
+    max_word_frames: ClassVar[int] = MAX_WORD_FRAMES
 
     @classmethod
-    def of(cls, phrases: Sequence[Phrase], labels: tuple[str, ...], /, **more: Any) -> Self:
+    def of(cls, phrases: Sequence[Way], labels: tuple[str, ...], /, **more: Any) -> Self:
         scorer = PhraseScorer(phrases, PHONE_LOOP, FRAME_BONUS)
         return cls(scorer.hmms(labels), scorer, entry_penalty=0.0, scale=1.0, **more)
 
@@ -50,21 +48,17 @@ class PhraseSearch(SenseModel):
 class TypedSense(PhraseSearch):
     encoder: Encoder
     judge: CommandJudge
-    phrases: dict[str, tuple[Keyword, list[Phrase]]]  # by label, with each way to say it
-    guessed: tuple[Entry, ...]
+    phrases: dict[str, tuple[Keyword, list[Way]]]  # by label, with each way to say it
+    remarks: tuple[str, ...]
 
     def notices(self) -> list[str]:
-        return [
-            f"{entry.word!r} is not in the dictionary, so it is taken to sound {entry.written}; "
-            "a vocabulary can correct that"
-            for entry in self.guessed
-        ]
+        return list(self.remarks)
 
     def texts_of(self, word: str) -> tuple[str, ...]:
-        return self.phrases[word][0].phrases
+        return self.phrases[word][0].phrases or (word,)
 
 
-class TypedSearch(TwoStepSearch):
+class TypedSearch(Search):
     def __init__(self, model: TypedSense, meter: Meter) -> None:
         super().__init__(Sense.AUDIO, model)
         self._meter = meter
@@ -74,7 +68,7 @@ class TypedSearch(TwoStepSearch):
 
     def _candidates(self, proposals: list[Proposal]) -> list[Candidate]:
         """A word that begins like a command is judged again while a tail may follow it: "left, please"."""
-        now_ns, found = self._history.end_ns if len(self._history) else 0, []
+        now_ns, found = self.history.end_ns if len(self.history) else 0, []
         for place, earlier in list(self._unfinished.items()):
             if not 0 <= now_ns - place.end_ns <= MAX_TAIL_FRAMES * FRAME_NS:
                 del self._unfinished[place]
@@ -91,23 +85,23 @@ class TypedSearch(TwoStepSearch):
     def _candidate(self, stamp_ns: int, place: Place, verdict: Verdict) -> Candidate:
         if verdict.as_command > 0:
             self._commands_ns.append(stamp_ns)
-        return Candidate(stamp_ns, *place, Sense.AUDIO, self._with_rivals(place, verdict))
+        return Candidate(stamp_ns, *place, Sense.AUDIO, self._with_rivals(place, verdict), self.words_id)
 
-    def _evidence(self, keyword: str, start_ns: int, end_ns: int) -> Evidence | None:
+    def evidence(self, place: Place) -> Evidence | None:
         # How much more sound has come by now depends on the other sense's delay, so none of it is read.
-        verdict = self._verdict(place := Place(keyword, start_ns, end_ns), frames_after=AFTER_FRAMES - 1)
+        verdict = self._verdict(place, frames_after=AFTER_FRAMES - 1)
         return self._with_rivals(place, verdict, AFTER_FRAMES - 1) if verdict.said > HOPELESS else None
 
     def _verdict(self, place: Place, frames_after: int = MAX_TAIL_FRAMES) -> Verdict:
         (keyword, ways), stretch = self._phrases[place.keyword], self._stretch(place, frames_after)
         last_ns = max((stamp_ns for stamp_ns in self._commands_ns if stamp_ns <= place.start_ns), default=-END_OF_TIME)
-        since = int(self._history.stamps_ns.searchsorted(last_ns))
+        since = int(self.history.stamps_ns.searchsorted(last_ns))
         return max(self._judge.verdict(keyword, phrase, *stretch, since) for phrase in ways)
 
     def _with_rivals(self, place: Place, verdict: Verdict, frames_after: int = AFTER_FRAMES) -> Evidence:
         columns, first, end = self._stretch(place, frames_after)
 
-        def rival(ways: list[Phrase]) -> float:
+        def rival(ways: list[Way]) -> float:
             if (
                 verdict.as_command <= WITHIN_RESCUE or self._phrases[place.keyword][0].stops
             ):  # a doubtful stop is still a stop
@@ -124,5 +118,5 @@ class TypedSearch(TwoStepSearch):
 
     def _stretch(self, place: Place, frames_after: int) -> tuple[Floats, int, int]:
         edges_ns = np.array([place.start_ns, place.end_ns]) - FRAME_NS // 2  # half a frame absorbs the stamps' drift
-        first, end = self._history.stamps_ns.searchsorted(edges_ns).tolist()
-        return self._history.values[: end + frames_after], first, end
+        first, end = self.history.stamps_ns.searchsorted(edges_ns).tolist()
+        return self.history.values[: end + frames_after], first, end

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from avkws.search.viterbi import Viterbi
-from avkws.typed.phrase import SILENCES, Phrase, PhraseScorer
+from avkws.typed.phrase import SILENCES, PhraseScorer, Way
 from avkws.units import Floats
 
 PHRASE_PENALTY = 4.0  # or a chain of short words would fit any talk
@@ -14,13 +14,13 @@ FRAME_BONUS = 0.15  # or silence would take the faint ends of words
 
 
 class Span(NamedTuple):
-    phrase: Phrase
+    phrase: Way
     first: int
     end: int
 
 
 class SideWords:
-    def __init__(self, phrases: Sequence[Phrase]) -> None:
+    def __init__(self, phrases: Sequence[Way]) -> None:
         self._phrases = phrases
         self._scorer = PhraseScorer(phrases, SILENCES, FRAME_BONUS)
         self._hmms = self._scorer.hmms(words=())  # with no words, all of them loop

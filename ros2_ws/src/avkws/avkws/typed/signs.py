@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from avkws.audio.encoder import GAP, NO_WHOLE_WORD, PAUSE, PAUSE_FRAMES, QUIET
+from avkws.audio.encoder import AFTER_FRAMES, GAP, LIKENESS_SIZE, NO_WHOLE_WORD, PAUSE, PAUSE_FRAMES, QUIET
 from avkws.search.best_path import best_path
 from avkws.typed.phrase import Phrase
 from avkws.units import Floats, Integers
@@ -11,7 +11,6 @@ from avkws.words.phones import STATE_COUNT, UNIT_STATES, UNITS
 
 SIGN_COUNT = 39
 WHOLE_WORD_SIGN = 32  # the network's best log-odds for the whole word, or 0 if it does not know it
-AFTER_FRAMES = 4  # no frame further past the word's end is looked at, which bounds the wait
 MIN_STATE_FRAMES = 1.3  # on average; a word squeezed further is the echo of one that has just ended
 FLOOR = 1e-3  # the network's smaller probabilities say little
 WORST_MATCH = -12.0  # and so do its worse matches with a word's embedding
@@ -110,7 +109,7 @@ def _pause_signs(columns: Floats, first: int, end: int) -> list[float]:
 @numba.njit(cache=True)
 def _whole_word_signs(columns: Floats, first: int, end: int, column: int) -> list[float]:
     rows = columns[max(first, end - AFTER_FRAMES) : end + AFTER_FRAMES]
-    peaks = np.array([np.exp(rows[:, word].max()) for word in range(NO_WHOLE_WORD + 1, rows.shape[1])])
+    peaks = np.array([np.exp(rows[:, word].max()) for word in range(NO_WHOLE_WORD + 1, rows.shape[1] - LIKENESS_SIZE)])
     if not column:
         return [0.0, 0.0, 0.0, 0.0, _log(peaks.max())]
     own = peaks[column - NO_WHOLE_WORD - 1]

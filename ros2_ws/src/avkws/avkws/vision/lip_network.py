@@ -20,15 +20,13 @@ PICTURE_FRAMES = 4  # pictures are interpolated to one for this many frames, wha
 PERIOD_NS = PICTURE_FRAMES * FRAME_NS
 DELAY_PICTURES = 3  # the network describes a picture when it has seen this many more
 STORED_SHAPE, SEEN_SHAPE = (CROP_HEIGHT // 2, CROP_WIDTH // 2), (32, 40)  # the margin lets training shift the crop
-GEOMETRY_SIZE = 40
-# A frame has each phone state's probability, then its likelihood, then the three figures of the view.
+GEOMETRY_SIZE, VIEW_SIZE = 40, 3
+# A frame has each phone state's probability, then its likelihood, then the figures of the view.
 PROBABILITIES, LIKELIHOODS, VIEW = slice(STATE_COUNT), slice(STATE_COUNT, 2 * STATE_COUNT), slice(2 * STATE_COUNT, None)
 
 
 @dataclass(frozen=True)
 class LipNetwork:
-    """The last layer is outside the graph, so that it can be fitted again to one person with no more than NumPy."""
-
     onnx: bytes
     state_weights: Floats  # (hidden, PICTURE_FRAMES * STATE_COUNT)
     state_biases: Floats  # (PICTURE_FRAMES * STATE_COUNT,)
@@ -53,6 +51,10 @@ def appearance(mouth: Mouth) -> Floats:
     return np.concatenate([small.ravel() / 255, mouth.lips.ravel()], dtype=np.float32)
 
 
+def mouth_row(mouth: Mouth) -> Floats:
+    return np.concatenate([appearance(mouth), mouth.view], dtype=np.float32)
+
+
 class LipStream:
     def __init__(self, network: LipNetwork) -> None:
         self._network, self._steps = network, Steps(network.session)
@@ -61,8 +63,10 @@ class LipStream:
         self._early_pictures = DELAY_PICTURES  # these describe the time before the face
 
     def push(self, mouth: Mouth) -> Frames:
-        row = np.concatenate([appearance(mouth), mouth.view], dtype=np.float32)
-        pictures = self._resampler.push(Frames(np.array([mouth.stamp_ns]), row[None]))
+        return self.push_rows(Frames(np.array([mouth.stamp_ns]), mouth_row(mouth)[None]))
+
+    def push_rows(self, rows: Frames) -> Frames:
+        pictures = self._resampler.push(rows)
         return join(*(self._step(pictures[number : number + 1]) for number in range(len(pictures))))
 
     def flush(self) -> Frames:
@@ -72,12 +76,12 @@ class LipStream:
 
     def _step(self, picture: Frames) -> Frames:
         self._last, network = picture, self._network
-        hidden = self._steps.take(picture.values[:, :-3])
+        hidden = self._steps.take(picture.values[:, :-VIEW_SIZE])
         if self._early_pictures:
             self._early_pictures -= 1
             return NO_FRAMES
         chances = softmax((hidden @ network.state_weights + network.state_biases).reshape(PICTURE_FRAMES, -1), axis=1)
-        view = picture.values[:, -3:].repeat(PICTURE_FRAMES, axis=0)
+        view = picture.values[:, -VIEW_SIZE:].repeat(PICTURE_FRAMES, axis=0)
         first_ns = picture.start_ns - DELAY_PICTURES * PERIOD_NS - PERIOD_NS // 2
         stamps_ns = first_ns + np.arange(PICTURE_FRAMES) * FRAME_NS
         return Frames(stamps_ns, np.hstack([chances, chances @ network.to_likelihoods, view]))

@@ -1,9 +1,11 @@
-"""Follows one face with MediaPipe's detector and face mesh."""
+"""Follows faces with MediaPipe's detector and face mesh."""
 
 import os
 import shlex
 import sys
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,12 +13,15 @@ from ai_edge_litert.interpreter import Interpreter
 
 from avkws.errors import AvkwsError
 from avkws.events import VideoFrame
-from avkws.units import MILLISECOND, Floats, Pixels
+from avkws.units import END_OF_TIME, MILLISECOND, Floats, Pixels
 from avkws.vision.mouth import cut
+from avkws.vision.reader import Tracker
 
 # Only the package's models are used, and later releases leave them out. tools/setup.sh runs this too.
 INSTALL = "pip install --upgrade --no-deps --only-binary :all: --python-version 3.12 mediapipe==0.10.18"
-DETECTION_PERIOD_NS = 200 * MILLISECOND
+DETECTION_PERIOD_NS, NEWCOMER_PERIOD_NS = 200 * MILLISECOND, 1000 * MILLISECOND  # with no face, and with one
+MAX_FACES = 4
+SAME_FACE = 0.25  # views whose centres are nearer than this share of their size
 SIZE, ANCHOR_STRIDE = 192, 4  # both networks take a square of this many pixels
 MARGIN = 1.5  # the mesh expects a square this much larger than the face
 MIN_DETECTION, MIN_PRESENCE = 0.4, 0.0  # log-odds
@@ -51,59 +56,78 @@ class _Network:
         return [self._interpreter.get_tensor(output) for output in self._outputs]
 
 
-class MeshTracker:
-    """Points are complex numbers here. A view of the picture is its centre, and the step from one pixel to the next."""
+class _View(NamedTuple):
+    """A square of the picture. Points are complex numbers here."""
 
+    centre: complex
+    step: complex  # from one pixel of the square to the next
+
+    def shows_same_face(self, other: "_View") -> bool:
+        return abs(self.centre - other.centre) < SAME_FACE * SIZE * max(abs(self.step), abs(other.step))
+
+
+class MeshTracker(Tracker):
     def __init__(self) -> None:
         self._detector = _Network("face_detection/face_detection_full_range_sparse")
         self._mesh = _Network("face_landmark/face_landmark")
-        self._detected_ns: int | None = None
-        self._view: tuple[complex, complex] | None = None
+        self._detected_ns = -END_OF_TIME
+        self._views: dict[int, _View] = {}
+        self._numbers = count(1)
 
-    def push(self, frame: VideoFrame) -> Floats | None:
-        """The face's landmarks, shape (68, 2), or None if there is no face."""
-        points = self._follow(frame.pixels)
-        if points is None and (
-            self._detected_ns is None or not 0 <= frame.stamp_ns - self._detected_ns < DETECTION_PERIOD_NS
-        ):
-            self._detected_ns, self._view = frame.stamp_ns, self._largest_face(frame.pixels)
-            self._follow(frame.pixels)  # from the detector's view the points are a little off, and would jump later
-            points = self._follow(frame.pixels)
-        return None if points is None else np.column_stack([points[_POINTS].real, points[_POINTS].imag])
+    def faces(self, frame: VideoFrame) -> dict[int, Floats]:
+        earlier, self._views = self._views, {}
+        found = {n: self._keep(n, *seen) for n, view in earlier.items() if (seen := self._follow(frame.pixels, view))}
+        period_ns = NEWCOMER_PERIOD_NS if found else DETECTION_PERIOD_NS
+        if not 0 <= frame.stamp_ns - self._detected_ns < period_ns:
+            self._detected_ns = frame.stamp_ns
+            for view in self._detected(frame.pixels):
+                # From the detector's view the points are a little off, and would jump later.
+                if (rough := self._follow(frame.pixels, view)) and (seen := self._follow(frame.pixels, rough[0])):
+                    number = next(self._numbers)
+                    found[number] = self._keep(number, *seen)
+            for number in sorted(self._views, key=lambda n: -abs(self._views[n].step))[MAX_FACES:]:
+                del self._views[number]
+        return {number: found[number] for number in self._views}
 
-    def _follow(self, pixels: Pixels) -> np.ndarray | None:
-        if self._view is None:
+    def _keep(self, number: int, view: _View, landmarks: Floats) -> Floats:
+        self._views[number] = view
+        return landmarks
+
+    def _follow(self, pixels: Pixels, view: _View) -> tuple[_View, Floats] | None:
+        """The next view and the landmarks, unless there is no face there or it is one that is followed already."""
+        if any(map(view.shows_same_face, self._views.values())):
             return None
-        (centre, step), self._view = self._view, None
-        mesh, presence = self._mesh.run(cut(pixels, centre, step, SIZE, SIZE) / np.float32(255))
+        mesh, presence = self._mesh.run(cut(pixels, *view, SIZE, SIZE) / np.float32(255))
         if presence.item() < MIN_PRESENCE:
             return None
-        points = centre + step * ((mesh.reshape(-1, 3)[:, :2] - SIZE / 2) @ [1, 1j])
+        points = view.centre + view.step * (mesh.reshape(-1, 3)[:, :2] - SIZE / 2).view(np.complex64)[:, 0]
         turn = _direction(*points[_EYE_CORNERS])
         upright = points / turn
         low, high = (complex(edge(upright.real), edge(upright.imag)) for edge in (np.min, np.max))
-        self._view = _view_of((low + high) / 2 * turn, high - low, turn)
-        return points
+        chosen = points[_POINTS].astype(complex)
+        return _view_of((low + high) / 2 * turn, high - low, turn), np.column_stack([chosen.real, chosen.imag])
 
-    def _largest_face(self, pixels: Pixels) -> tuple[complex, complex] | None:
+    def _detected(self, pixels: Pixels) -> list[_View]:
+        """The largest first."""
         zoom = SIZE / max(pixels.shape)
         height, width = (max(1, round(side * zoom)) for side in pixels.shape)
         square = np.zeros((SIZE, SIZE), np.float32)
         square[:height, :width] = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
         boxes, log_odds = (output[0] for output in self._detector.run(square / 127.5 - 1))
-        if not len(found := np.flatnonzero(log_odds > MIN_DETECTION)):
-            return None
-        # Neighbouring anchors find the same face, so the surest of those near the largest size is taken.
-        large = found[boxes[found, 2] > 0.8 * boxes[found, 2].max()]
-        row, column = divmod(best := large[log_odds[large].argmax()], SIZE // ANCHOR_STRIDE)
-        offset, extent, right_eye, left_eye = boxes[best, :8].reshape(4, 2) @ [1, 1j] / zoom
-        anchor = complex(column + 0.5, row + 0.5) * ANCHOR_STRIDE / zoom
-        return _view_of(anchor + offset, extent, _direction(right_eye, left_eye))
+        views: list[_View] = []
+        # Neighbouring anchors find the same face, and the surest of them is taken.
+        for anchor in sorted(np.flatnonzero(log_odds > MIN_DETECTION), key=lambda n: -log_odds[n, 0]):
+            row, column = divmod(anchor, SIZE // ANCHOR_STRIDE)
+            offset, extent, right_eye, left_eye = boxes[anchor, :8].reshape(4, 2) @ [1, 1j] / zoom
+            centre = complex(column + 0.5, row + 0.5) * ANCHOR_STRIDE / zoom + offset
+            if not any(map((view := _view_of(centre, extent, _direction(right_eye, left_eye))).shows_same_face, views)):
+                views.append(view)
+        return sorted(views, key=lambda view: -abs(view.step))[:MAX_FACES]
 
 
 def _direction(start: complex, end: complex) -> complex:
     return np.exp(1j * np.angle(end - start))
 
 
-def _view_of(centre: complex, extent: complex, turn: complex) -> tuple[complex, complex]:
-    return centre, turn * MARGIN * max(extent.real, extent.imag) / SIZE
+def _view_of(centre: complex, extent: complex, turn: complex) -> _View:
+    return _View(complex(centre), complex(turn * MARGIN * max(extent.real, extent.imag) / SIZE))

@@ -1,10 +1,12 @@
 """From pictures and their landmarks to lip features. Nothing here depends on the sound."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from avkws.events import VideoFrame
-from avkws.frames import NO_FRAMES, Frames
+from avkws.frames import Frames
 from avkws.units import END_OF_TIME, MILLISECOND, Floats
 from avkws.vision.activity import LipActivity
 from avkws.vision.mouth import CROP_WIDTH, Mouth, MouthCropper, at_resolution
@@ -12,9 +14,14 @@ from avkws.vision.mouth import CROP_WIDTH, Mouth, MouthCropper, at_resolution
 MAX_PICTURE_GAP_NS = 300 * MILLISECOND  # lips are not interpolated across more than this
 
 
-class Tracker(Protocol):
+class Tracker(ABC):
+    @abstractmethod
+    def faces(self, frame: VideoFrame) -> dict[int, Floats]:
+        """Each face's landmarks, shape (68, 2), by a number that it keeps. The largest of new faces comes first."""
+
     def push(self, frame: VideoFrame) -> Floats | None:
-        """The face's landmarks, shape (68, 2), or None if there is no face."""
+        """For recordings of one person."""
+        return next(iter(self.faces(frame).values()), None)
 
 
 class FaceFeatures(Protocol):
@@ -32,13 +39,21 @@ class FrontEnd(Protocol):
 
 
 @dataclass(frozen=True)
+class FaceReading:
+    features: Frames
+    landmarks: Floats
+    mouth: Mouth
+    moving: bool
+
+
+@dataclass(frozen=True)
 class LipReading:
-    """What became known with the picture at `end_ns`. When a face is lost, `features` are its last ones."""
+    """What became known with the picture at `end_ns`."""
 
     end_ns: int
-    features: Frames
-    landmarks: Floats | None = None  # None without a face
-    moving: bool = False
+    faces: dict[int, FaceReading]
+    lost: dict[int, Frames]  # the last features of faces that left, or that begin afresh after a gap
+    picture_width: int = 0
 
 
 @dataclass
@@ -53,24 +68,27 @@ class LipReader:
         """A smaller `mouth_width` imitates a face further away."""
         self._front_end = front_end
         self._mouth_width = mouth_width
-        self._face: _Face | None = None
+        self._faces: dict[int, _Face] = {}
         self._previous_ns = -END_OF_TIME
 
-    def push(self, frame: VideoFrame, landmarks: Floats | None) -> list[LipReading]:
+    def push(self, frame: VideoFrame, faces: Mapping[int, Floats]) -> list[LipReading]:
+        """One reading, or none for a picture that came before."""
         gap_ns, self._previous_ns = frame.stamp_ns - self._previous_ns, frame.stamp_ns
         if gap_ns == 0:
             return []
-        if landmarks is None:
-            return [self._lose_face(frame.stamp_ns)]
-        readings = [] if 0 < gap_ns <= MAX_PICTURE_GAP_NS else [self._lose_face(frame.stamp_ns)]
-        self._face = face = self._face or _Face(self._front_end.new_face())
-        mouth = at_resolution(face.cropper.push(frame, landmarks), self._mouth_width)
-        features = face.features.push(mouth)
-        return [*readings, LipReading(frame.stamp_ns, features, landmarks, face.activity.is_moving(mouth))]
+        lost = self._lose([n for n in self._faces if n not in faces or not 0 < gap_ns <= MAX_PICTURE_GAP_NS])
+        readings = {number: self._read(number, frame, landmarks) for number, landmarks in faces.items()}
+        return [LipReading(frame.stamp_ns, readings, lost, frame.pixels.shape[1])]
 
     def flush(self) -> LipReading:
-        return self._lose_face(END_OF_TIME)
+        return LipReading(END_OF_TIME, {}, self._lose(list(self._faces)))
 
-    def _lose_face(self, stamp_ns: int) -> LipReading:
-        face, self._face = self._face, None
-        return LipReading(stamp_ns, face.features.flush() if face else NO_FRAMES)
+    def _read(self, number: int, frame: VideoFrame, landmarks: Floats) -> FaceReading:
+        face = self._faces[number] = self._faces.get(number) or _Face(self._front_end.new_face())
+        mouth = face.cropper.push(frame, landmarks)
+        if self._mouth_width != CROP_WIDTH:
+            mouth = at_resolution(mouth, self._mouth_width)
+        return FaceReading(face.features.push(mouth), landmarks, mouth, face.activity.is_moving(mouth))
+
+    def _lose(self, numbers: list[int]) -> dict[int, Frames]:
+        return {number: self._faces.pop(number).features.flush() for number in numbers}

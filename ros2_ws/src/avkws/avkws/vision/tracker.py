@@ -6,6 +6,7 @@ import numpy as np
 from avkws.events import VideoFrame
 from avkws.units import MILLISECOND, Floats, Pixels
 from avkws.vision.landmarks import EYES_AND_NOSE, FaceFinder
+from avkws.vision.reader import Tracker
 
 DETECTION_PERIOD_NS = 200 * MILLISECOND
 SEARCH_PIXELS = 640 * 480  # larger pictures are shrunk to this area for a full search
@@ -14,15 +15,14 @@ CHECK_PATCH_WIDTH = 160
 BOX_INERTIA = 0.8  # the detector's boxes jump by several pixels, and the landmarks would jump with them
 
 
-class FaceTracker:
+class FaceTracker(Tracker):
     def __init__(self, finder: FaceFinder) -> None:
         self._finder = finder
         self._detected_ns: int | None = None
         self._box: Floats | None = None
         self._box_from_anchor: Floats | None = None
 
-    def push(self, frame: VideoFrame) -> Floats | None:
-        """The face's landmarks, shape (68, 2), or None if there is no face."""
+    def faces(self, frame: VideoFrame) -> dict[int, Floats]:
         confirmed = None
         if self._detected_ns is None or not 0 <= frame.stamp_ns - self._detected_ns < DETECTION_PERIOD_NS:
             self._detected_ns = frame.stamp_ns
@@ -30,7 +30,7 @@ class FaceTracker:
             if confirmed is None:
                 self._box, self._box_from_anchor = self._search(frame.pixels), None
         if self._box is None:
-            return None
+            return {}
         landmarks = self._finder.landmarks(frame.pixels, self._box)
         anchor = np.tile(landmarks[EYES_AND_NOSE].mean(axis=0), 2)
         if self._box_from_anchor is None:
@@ -38,7 +38,7 @@ class FaceTracker:
         elif confirmed is not None:
             self._box_from_anchor = BOX_INERTIA * self._box_from_anchor + (1 - BOX_INERTIA) * (confirmed - anchor)
         self._box = anchor + self._box_from_anchor
-        return landmarks
+        return {1: landmarks}
 
     def _search(self, pixels: Pixels) -> Floats | None:
         zoom = min(1.0, (SEARCH_PIXELS / pixels.size) ** 0.5)

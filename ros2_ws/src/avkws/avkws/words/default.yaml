@@ -21,9 +21,9 @@ keywords:
   identification:
   smile:
   expression:
-  hands up:
+  hands up: {kind: motion}
   action:
-  tracking:
+  tracking: {kind: motion}
   localization:
   photo:
   display:

@@ -1,4 +1,4 @@
-"""Pronounces any English phrase: as the user says, else as the dictionary does, else by guessing."""
+"""Pronounces any phrase: as the user says, else as its language or the dictionary does, else by guessing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,9 +6,12 @@ from enum import StrEnum
 from itertools import product
 
 from avkws.errors import AvkwsError
+from avkws.manifest import words_in
 from avkws.words.dictionary import the_dictionary
 from avkws.words.guesser import LETTERS, Guesser
 from avkws.words.phones import Phones, Spoken
+from avkws.words.pinyin import has_characters, mandarin_syllables
+from avkws.words.spanish import spanish_pronunciations
 from avkws.words.vocabulary import Vocabulary, plain_words
 
 MAX_VARIANTS = 4
@@ -18,6 +21,7 @@ MAX_PHRASE_LETTERS = 100
 class Source(StrEnum):
     USER = "user"
     DICTIONARY = "dictionary"
+    RULES = "rules"
     GENERATED = "generated"
 
 
@@ -39,34 +43,44 @@ class Lexicon:
         self._overrides = overrides or {}
         self._dictionary = the_dictionary()
 
-    def entries(self, phrase: str) -> list[Entry]:
+    def entries(self, phrase: str, language: str = "en") -> list[Entry]:
         if len(phrase) > MAX_PHRASE_LETTERS:
             raise AvkwsError(f"the keyword {phrase[:20]!r}... is longer than {MAX_PHRASE_LETTERS} characters")
-        if not (words := plain_words(phrase)):
+        if not (words := words_in(phrase.replace("_", " "))):
             raise AvkwsError(f"the keyword {phrase!r} has no word in it")
-        return [self.entry(word) for word in words]
+        return [self.entry(word, language) for word in words]
 
     def entries_of(self, vocabulary: Vocabulary) -> list[Entry]:
         """Each word once."""
-        return list(
-            {e: None for keyword in vocabulary.keywords for text in keyword.phrases for e in self.entries(text)}
-        )
+        texts = [(text, keyword.language) for keyword in vocabulary.keywords for text in keyword.phrases]
+        return list(dict.fromkeys(entry for text in texts for entry in self.entries(*text)))
 
-    def entry(self, word: str) -> Entry:
+    def entry(self, written: str, language: str = "en") -> Entry:
+        word = "".join(plain_words(written))
         if word in self._overrides:
             return Entry(word, self._overrides[word], Source.USER)
+        if language == "es" and (spanish := spanish_pronunciations(written)):
+            return Entry(word, tuple(spanish), Source.RULES)
+        mandarin = sum(syllables := mandarin_syllables(written), ())
+        has_tones = word[-1:].isdigit() or (word != written and word not in self._dictionary)
+        if mandarin and (language == "zh" or has_characters(word) or has_tones):
+            return Entry(word, (mandarin,), Source.RULES)
         if word in self._dictionary:
             return Entry(word, tuple(self._dictionary.pronunciations(word)), Source.DICTIONARY)
         if any(letter.isdigit() for letter in word):
             raise AvkwsError(f"cannot pronounce {word!r}: write numbers as words")
-        if set(word) <= set(LETTERS) and (guesses := self._guesser.pronunciations(word)):
-            return Entry(word, tuple(guesses), Source.GENERATED)
-        raise AvkwsError(f"cannot pronounce {word!r}: spell it as English would, or give its phones in a vocabulary")
+        if word and set(word) <= set(LETTERS) and (guesses := self._guesser.pronunciations(word)):
+            guesses += [mandarin] * (len(syllables) > 1)  # it may be pinyin without its tones
+            return Entry(word, tuple(dict.fromkeys(guesses)), Source.GENERATED)
+        raise AvkwsError(
+            f"cannot pronounce {written!r}: teach it with 'avkws enroll', spell it as English would, "
+            "or give its phones in a vocabulary"
+        )
 
-    def variants(self, phrase: str) -> list[Spoken]:
+    def variants(self, phrase: str, language: str = "en") -> list[Spoken]:
         """The likeliest ways to say the whole phrase."""
         ranked: list[tuple[int, Spoken]] = [(0, ())]
-        for entry in self.entries(phrase):
+        for entry in self.entries(phrase, language):
             pairs = product(ranked, enumerate(entry.variants))
             ranked = sorted((cost + rank, (*said, phones)) for (cost, said), (rank, phones) in pairs)
             del ranked[MAX_VARIANTS:]

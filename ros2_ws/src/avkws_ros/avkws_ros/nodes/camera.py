@@ -1,7 +1,5 @@
-from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
-from avkws.errors import AvkwsError
-from avkws.events import VideoFrame
 from avkws.sources.camera import Camera, CameraMode
 from avkws_ros import topics
 from avkws_ros.conversions import image_message
@@ -9,20 +7,19 @@ from avkws_ros.source_node import SourceNode
 
 
 class CameraNode(SourceNode):
-    def __init__(self, overrides: Mapping[str, str]) -> None:
-        super().__init__("camera", overrides)
-        device = self.setting("device", "The camera's number or path, or a video file to stand in for it.")
-        frame_id = self.setting("frame_id", "The frame in the messages' headers.")
-        mode = CameraMode(
-            self.setting("width", "The picture width to ask the camera for, in pixels."),
-            self.setting("height", "The picture height to ask the camera for, in pixels."),
-            self.setting("fps", "The frame rate to ask the camera for."),
-        )
-        self.advertise(topics.IMAGE)
-        self.pump(self._frames(device, mode), lambda frame: self.send(topics.IMAGE, image_message(frame, frame_id)))
+    PARAMETERS: ClassVar = {
+        "device": "The camera's number, path or part of its name, or a video file to stand in for it.",
+        "frame_id": "The frame in the messages' headers.",
+        "width": "The picture width to ask the camera for, in pixels.",
+        "height": "The picture height to ask the camera for, in pixels.",
+        "fps": "The frame rate to ask the camera for.",
+    }
 
-    def _frames(self, device: str, mode: CameraMode) -> Iterator[VideoFrame]:
-        try:
-            yield from Camera(device, mode, self.now_ns).frames()
-        except AvkwsError as error:
-            self.get_logger().warning(f"{error}; spotting by sound alone")
+    def start(self) -> None:
+        mode, frame_id = CameraMode(*map(self.setting, ("width", "height", "fps"))), self.setting("frame_id")
+        self._camera = Camera(self.setting("device"), mode, self.now_ns, self.warn)
+        self.advertise(topics.IMAGE)
+        self.pump(self._camera.frames(), lambda frame: self.send(topics.IMAGE, image_message(frame, frame_id)))
+
+    def health(self) -> tuple[str, dict[str, object]]:
+        return "" if self.vitals.messages.total() else "the camera gives no pictures", {"gaps": self._camera.gaps}

@@ -1,13 +1,15 @@
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import ClassVar
 
 from avkws_msgs.msg import InputEnd
 
 from avkws.errors import AvkwsError
 from avkws.events import AudioChunk, Modality, Sense
 from avkws.model import split_keywords
+from avkws.sources.pump import Items
 from avkws.sources.recording import captures, open_recording
 from avkws.units import SAMPLE_RATE_HZ, SECOND
 from avkws_ros import topics
@@ -19,32 +21,38 @@ DISCOVERY_S = 3.5
 START_TIMEOUT_S = 120  # the first start compiles the search, which is slow on a small board
 FINISH_TIMEOUT_S = 20
 POLL_S = 0.02
+MAX_GAP_NS = 5 * SECOND
 LINGER_S = 0.3  # lets subscribers take the last keyword before the graph stops
 
 
 class PlayerNode(SourceNode):
     """Publishes a recording in real time, and ends when the graph has dealt with all of it."""
 
-    def __init__(self, overrides: Mapping[str, str]) -> None:
-        super().__init__("player", overrides)
-        path = self.setting("input", "The sound file, video file or rosbag2 bag to play.")
-        chunk_ms = self.setting("chunk_ms", "The length of each published chunk of sound, in milliseconds.")
-        nodes = self.setting("wait_for", "The nodes that must be ready first, separated by commas.")
+    PARAMETERS: ClassVar = {
+        "input": "The sound file, video file or rosbag2 bag to play.",
+        "chunk_ms": "The length of each published chunk of sound, in milliseconds.",
+        "wait_for": "The nodes that must be ready first, separated by commas.",
+    }
+
+    def prepare(self) -> None:
+        path, chunk_ms = self.setting("input"), self.setting("chunk_ms")
         if not path:
             raise AvkwsError("the player needs a recording in its parameter 'input'")
         if not 5 <= chunk_ms <= 500:
             raise AvkwsError(f"the parameter chunk_ms must be from 5 to 500, not {chunk_ms}")
         self._source = open_recording(Path(path).expanduser())
         self._chunk_samples = chunk_ms * SAMPLE_RATE_HZ // 1000
-        self._unready = set(split_keywords(nodes))
+
+    def start(self) -> None:
+        self._unready = set(split_keywords(self.setting("wait_for")))
         self._unfinished = self._unready & {"fusion"}
         self._needs_readers = bool(self._unready)
         self.advertise(topics.AUDIO, topics.IMAGE, topics.INPUT_START, topics.INPUT_END)
         self.subscribe(topics.READY, lambda message: self._unready.discard(message.data))
         self.subscribe(topics.FINISHED, lambda message: self._unfinished.discard(message.data))
-        self.pump(self._play(), lambda step: self.send(*step) if step else None)
+        self.pump(self._play(), lambda step: self.send(*step))
 
-    def _play(self) -> Iterator[tuple[topics.Topic, object] | None]:
+    def _play(self) -> Items[tuple[topics.Topic, object]]:
         """Yields what to publish, or None while it waits, so that it can be stopped at any time."""
         discovered_s = time.monotonic() + DISCOVERY_S
         yield from self._wait(lambda: time.monotonic() > discovered_s, START_TIMEOUT_S)
@@ -58,8 +66,11 @@ class PlayerNode(SourceNode):
         origin_ns, started_ns = self._source.start_ns, time.monotonic_ns()
         shift_ns = 0 if self.get_parameter("use_sim_time").value else self.now_ns() - origin_ns
         yield topics.INPUT_START, time_message(origin_ns + shift_ns)
-        end = InputEnd()
+        end, previous_ns = InputEnd(), origin_ns
         for capture in captures(self._source, Modality.BOTH.senses, self._chunk_samples):
+            if abs(jump_ns := capture.end_ns - previous_ns) > MAX_GAP_NS:  # the recording's clock stepped
+                origin_ns, shift_ns = origin_ns + jump_ns, shift_ns and shift_ns - jump_ns
+            previous_ns = capture.end_ns
             time.sleep(max(0, started_ns + capture.end_ns - origin_ns - time.monotonic_ns()) / SECOND)
             moved = replace(capture, stamp_ns=capture.stamp_ns + shift_ns)
             if isinstance(moved, AudioChunk):

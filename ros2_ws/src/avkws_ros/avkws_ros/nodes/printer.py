@@ -1,5 +1,3 @@
-from collections.abc import Mapping
-
 from avkws_msgs.msg import Keyword
 from builtin_interfaces.msg import Time
 
@@ -13,8 +11,7 @@ from avkws_ros.graph_node import GraphNode
 class PrinterNode(GraphNode):
     """Prints keywords, timed from the start of the recording, or from its own start."""
 
-    def __init__(self, overrides: Mapping[str, str]) -> None:
-        super().__init__("printer", overrides)
+    def start(self) -> None:
         self._origin_ns = self.now_ns()
         self._keywords = self.subscribe(topics.KEYWORDS, self._print)
         self.subscribe(topics.INPUT_START, self._note_start)

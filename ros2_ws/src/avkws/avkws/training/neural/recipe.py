@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from avkws.audio.encoder import Encoder
 from avkws.errors import AvkwsError
 from avkws.events import Modality
 from avkws.files import write_whole
 from avkws.fusion.rejection import Calibration
 from avkws.manifest import Recording, read_media, read_recordings
 from avkws.training.alignment import StatesOf
+from avkws.training.likeness import with_likeness
 from avkws.training.neural.clips import CLIPS, Labels, labelled
 from avkws.training.neural.examples import Examples, whole_words_in
 from avkws.training.neural.fit import Lesson, fit
@@ -48,7 +48,8 @@ class Recipe:
     steps: int = STEPS
 
     def model(self) -> PhoneModel:
-        encoder, embedder = Encoder(self.learner.network.exported(), self.whole_words), self.learner.word_embedder()
+        encoder = with_likeness(self.learner.network.exported(), self.whole_words, self.tape.samples, self.noise)
+        embedder = self.learner.word_embedder()
         scenes = heard_scenes(encoder, self._examples(VERIFIER_MIX, held_out=True), self.surroundings, VERIFIER_SCENES)
         trials = trials_in(scenes, Phrasebook(self.whole_words, embedder, Lexicon(self.guesser)), self.whole_words)
         return PhoneModel(encoder, embedder, fit_verifier(trials), self.guesser, {Modality.AUDIO: CALIBRATION})
@@ -105,9 +106,12 @@ class Recipe:
         return whole_words_in(self.labels.clips)
 
     @cached_property
+    def noise(self) -> np.ndarray:
+        return np.concatenate(list(sounds_of([media for manifest in self.noises for media in read_media(manifest)])))
+
+    @cached_property
     def surroundings(self) -> Surroundings:
-        noise = np.concatenate(list(sounds_of([media for manifest in self.noises for media in read_media(manifest)])))
-        return Surroundings(torch.from_numpy(self.tape.samples).to(DEVICE), torch.from_numpy(noise).to(DEVICE))
+        return Surroundings(torch.from_numpy(self.tape.samples).to(DEVICE), torch.from_numpy(self.noise).to(DEVICE))
 
     def _examples(self, mix: Mix, held_out: bool) -> Examples:
         clips = [clip for clip in self.labels.clips if clip.held_out == held_out]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from avkws.audio.encoder import DELAY_FRAMES, LEAD_FRAMES, PAUSE_FRAMES, STEP_FRAMES, Encoder
+from avkws.audio.encoder import AFTER_FRAMES, DELAY_FRAMES, LEAD_FRAMES, PAUSE_FRAMES, STEP_FRAMES, Encoder
 from avkws.frames import Frames
 from avkws.onnx_steps import Steps
 from avkws.search.proposer import Proposer
@@ -19,7 +19,7 @@ from avkws.training.neural.surroundings import Surroundings
 from avkws.typed.model import Phrasebook
 from avkws.typed.phrase import Phrase
 from avkws.typed.search import PhraseSearch
-from avkws.typed.signs import AFTER_FRAMES, SIGN_COUNT, signs_of
+from avkws.typed.signs import SIGN_COUNT, signs_of
 from avkws.typed.verifier import Pauses
 from avkws.units import FRAME_NS, Floats, Integers
 
@@ -49,7 +49,7 @@ def heard_scenes(encoder: Encoder, examples: Examples, surroundings: Surrounding
 
     def hear(number: int) -> Scene:
         steps, firsts = Steps(encoder.session), range(0, SCENE_FRAMES, STEP_FRAMES)
-        columns = [steps.take(spectra[number][first:][: LEAD_FRAMES + STEP_FRAMES]) for first in firsts]
+        columns = [encoder.step(steps, spectra[number][first:][: LEAD_FRAMES + STEP_FRAMES]) for first in firsts]
         return Scene(np.concatenate(columns), tuple(w for w in scenes[number].words if w.end_frame <= SCENE_FRAMES))
 
     return in_parallel("Hearing new voices", hear, range(count))

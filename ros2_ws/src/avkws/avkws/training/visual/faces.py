@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from avkws.audio.encoder import Encoder, EncoderStream
+from avkws.audio.encoder import Encoder, encoded
 from avkws.events import VideoFrame
-from avkws.frames import Frames, Resampler, join
+from avkws.frames import Frames, Resampler
 from avkws.manifest import Recording
 from avkws.search.best_path import best_path
 from avkws.sources.media import MediaFile
@@ -43,8 +43,7 @@ def read_face(recording: Recording, encoder: Encoder, landmarks: str) -> Face | 
     media, cropper = MediaFile(recording.media), MouthCropper()
     track = tracked(media, landmarks)
     mouths = [cropper.push(picture, points) for picture, points in track if points is not None]
-    stream = EncoderStream(encoder)
-    heard = join(stream.push(media.wave()), stream.flush())
+    heard = encoded(encoder, media.wave())
     scores = heard.values[:, :STATE_COUNT].copy()
     scores[:, :UNIT_STATES] = logsumexp(scores[:, :UNIT_STATES], axis=1, keepdims=True) - SILENCE_PENALTY
     chain, silences = chain_of(recording.words, lambda w: states_in(_LETTERS[w]) if w in _LETTERS else states_of(w))

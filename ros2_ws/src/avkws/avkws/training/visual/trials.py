@@ -14,6 +14,7 @@ from avkws.fusion.trust import cues_of
 from avkws.model import Model
 from avkws.sources.media import MediaFile
 from avkws.training.visual.faces import Face
+from avkws.training.visual.turning import turned
 from avkws.typed.cues import SoundCues
 from avkws.units import FRAME_NS, Floats
 from avkws.vision.mouth import CROP_WIDTH
@@ -22,7 +23,7 @@ from avkws.vision.spotter import VisualSpotter
 
 Track = Sequence[tuple[VideoFrame, Floats | None]]
 SNR_DB = (-10, -5, 25)  # the lowest, the likeliest and the highest
-VIEW_SHARES = {"good": 0.67, "other talker": 0.1, "far": 0.12, "shaky": 0.07, "frozen": 0.04}
+VIEW_SHARES = {"good": 0.6, "other talker": 0.1, "far": 0.1, "turned": 0.1, "shaky": 0.06, "frozen": 0.04}
 
 
 class Trial(NamedTuple):
@@ -77,8 +78,11 @@ def _look(
     shake = rng.uniform(0.5, 4) * (view == "shaky")
     if view == "frozen":
         track = [(replace(track[0][0], stamp_ns=picture.stamp_ns), track[0][1]) for picture, _ in track]
+    if view == "turned":
+        yaw = rng.choice([-1, 1]) * rng.uniform(0.3, 1.1)
+        track = [(picture, None) if points is None else turned(picture, points, yaw) for picture, points in track]
     for picture, points in other if view == "other talker" else track:
-        shaken = None if points is None else points + shake * (rng.normal(size=points.shape) + rng.normal(size=2))
+        shaken = {} if points is None else {1: points + shake * (rng.normal(size=points.shape) + rng.normal(size=2))}
         for reading in reader.push(picture, shaken):
             yield from eyes.take(reading)
     yield from eyes.take(reader.flush())

@@ -1,0 +1,1 @@
+"""Shows what the spotter hears, sees and decides."""

@@ -1,0 +1,1 @@
+"""Words that are taught from a few recordings."""

@@ -1,0 +1,3 @@
+# What fusion listens for, as in its parameters of the same names. The spotters follow it.
+string[] keywords
+string vocabulary
