@@ -1,21 +1,17 @@
-"""The default model with its whole vocabulary: requests, false alarms, calibration and CPU. Needs Piper and Flite."""
+"""The default model with its whole vocabulary: requests, false alarms and calibration. Needs Piper and Flite."""
 
 import sys
-import time
 from collections import Counter, defaultdict
 from itertools import product
 
 import numpy as np
 
-from avkws.audio.blocks import BLOCK_SAMPLES, rechunk
-from avkws.audio.encoder import EncoderStream
-from avkws.events import AudioChunk, Modality, Rejection
+from avkws.events import Rejection
 from avkws.fusion.distinct import distinct
 from avkws.model_store import load_model
-from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
-from avkws.units import MILLISECOND, SAMPLE_RATE_HZ
-from benchmarks.sounds import COMMANDS, LEVEL, PHRASES, in_noise, levelled, talk_without
+from avkws.units import SAMPLE_RATE_HZ
+from benchmarks.sounds import COMMANDS, PHRASES, in_noise, levelled, talk_without, trimmed
 from support.data import rows_of
 from support.speech import decisions, heard, said
 
@@ -65,7 +61,7 @@ def joined_requests() -> None:
     for row in rows_of("commands"):
         takes[row["speaker"]][row["text"]] = row["media"]
     results = [
-        (word, heard(model, in_noise([np.concatenate([_trimmed(own["go"]), _trimmed(own[word])])], "clean")[0]))
+        (word, heard(model, in_noise([np.concatenate([trimmed(own["go"]), trimmed(own[word])])], "clean")[0]))
         for own, word in product(takes.values(), ["left", "right", "up", "down"])
         if {"go", word} <= set(own)
     ]
@@ -79,15 +75,9 @@ def after_talk() -> None:
     for pause_s in (0.5, 3):
         hits = 0
         for row, sentence in zip(rows, rows_of("librispeech"), strict=False):
-            talk = np.pad(_trimmed(sentence["media"])[-3 * SAMPLE_RATE_HZ :], (0, int(pause_s * SAMPLE_RATE_HZ)))
-            hits += row["text"] in heard(model, in_noise([np.concatenate([talk, _trimmed(row["media"])])], "clean")[0])
+            talk = np.pad(trimmed(sentence["media"])[-3 * SAMPLE_RATE_HZ :], (0, int(pause_s * SAMPLE_RATE_HZ)))
+            hits += row["text"] in heard(model, in_noise([np.concatenate([talk, trimmed(row["media"])])], "clean")[0])
         print(f"{pause_s} s after talk: {hits} of {len(rows)}")
-
-
-def _trimmed(media) -> np.ndarray:
-    samples = levelled(media)
-    loud = np.flatnonzero(np.convolve(samples**2, np.ones(160) / 160, "same") > LEVEL**2 / 100)
-    return samples[max(0, loud[0] - 320) : loud[-1] + 320]
 
 
 def false_alarms() -> None:
@@ -121,29 +111,7 @@ def calibration() -> None:
         )
 
 
-def speed() -> None:
-    blocks = list(rechunk([AudioChunk(0, SAMPLE_RATE_HZ, 0, talk_without([], minutes=5))], BLOCK_SAMPLES))
-    few, whole = load_model(keywords=COMMANDS), load_model()
-    stages = {
-        "the network": EncoderStream(few.audio.encoder),
-        "8 keywords": Pipeline(few, modality=Modality.AUDIO),
-        "33 keywords": Pipeline(whole, modality=Modality.AUDIO),
-    }
-    for title, stage in stages.items():
-        started_s = time.process_time()
-        for block in blocks:
-            stage.push(block)
-        print(f"{title}: {100 * (time.process_time() - started_s) / (blocks[-1].end_ns / 1e9):.2f}% of a core")
-    samples, _ = in_noise([levelled(row["media"]) for row in rows_of("commands")[::5]], "ambience 10")
-    pipeline, live = (
-        Pipeline(few, modality=Modality.AUDIO),
-        rechunk([AudioChunk(0, SAMPLE_RATE_HZ, 0, samples)], BLOCK_SAMPLES),
-    )
-    waits = [(block.end_ns - d.end_ns) / MILLISECOND for block in live for d in pipeline.push(block) if d.accepted]
-    print("sound needed after a word's end, ms (median, 99%, longest):", np.percentile(waits, [50, 99, 100]))
-
-
-PARTS = {part.__name__: part for part in (requests, joined_requests, after_talk, false_alarms, calibration, speed)}
+PARTS = {part.__name__: part for part in (requests, joined_requests, after_talk, false_alarms, calibration)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

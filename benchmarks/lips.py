@@ -1,7 +1,6 @@
 """The default model's lips: what they add in noise, to words they were and were not trained on, and in other rooms."""
 
 import argparse
-import time
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -19,8 +18,6 @@ from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.sources.recording import captures
 from avkws.vision.mouth import CROP_WIDTH
-from avkws.vision.spotter import VisualSpotter
-from avkws.vision.trackers import TRACKERS
 from support.data import TEST_WORDS, grid_rows, rows_of
 
 DIGITS = TEST_WORDS[:10]
@@ -90,24 +87,11 @@ def talking() -> None:
         print(f"talking faces, {title}: {found} in {sum(clip[-1].end_ns for clip in clips) / 1e9:.0f} s")
 
 
-def speed() -> None:
-    clips = [list(MediaFile(row["media"]).pictures()) for row in rows_of("talking")]
-    stages = {f"{name} landmarks": new for name, new in TRACKERS.items()}
-    stages["the visual spotter, 33 keywords"] = partial(VisualSpotter, load_model())
-    for title, new in stages.items():
-        ready = [new() for _ in clips]
-        started_s = time.process_time()
-        for stage, clip in zip(ready, clips, strict=True):
-            for picture in clip:
-                stage.push(picture)
-        print(f"{title}: {1000 * (time.process_time() - started_s) / sum(map(len, clips)):.1f} ms a picture")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.lips", description=__doc__)
     parser.add_argument("--work", type=Path, help="the work folder of the lips' training, to measure their gain too")
     options = parser.parse_args()
-    for part in (room, talking, speed):
+    for part in (room, talking):
         part()
     if options.work:
         gain(options.work)

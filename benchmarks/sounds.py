@@ -21,6 +21,13 @@ def levelled(media: Path) -> np.ndarray:
     return LEVEL * noise.end_to_end([media])
 
 
+def trimmed(media: Path, margin: int = 320) -> np.ndarray:
+    """To what is within 20 dB of the speech's level, and `margin` samples more on each side."""
+    samples = levelled(media)
+    loud = np.flatnonzero(np.convolve(samples**2, np.ones(160) / 160, "same") > LEVEL**2 / 100)
+    return samples[max(0, loud[0] - margin) : loud[-1] + margin]
+
+
 def in_noise(takes: Sequence[np.ndarray], surroundings: str, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """The takes with gaps around them, and each one's start and end in seconds. `surroundings` is as in "babble 5"."""
     kind, snr_db = ("white", "50") if surroundings == "clean" else surroundings.split()

@@ -67,7 +67,7 @@ def test_a_phone_model_is_saved_with_its_network_as_a_file_that_is_checked(folde
     save_model(bundled, folder)
     assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".npz", ".onnx", ".onnx"]
     saved = read_model(str(folder))
-    assert (saved.encoder, saved.calibrations) == (bundled.encoder, bundled.calibrations)
+    assert (saved.encoder.onnx, saved.calibrations) == (bundled.encoder.onnx, bundled.calibrations)
     assert saved.lips.onnx == bundled.lips.onnx
     assert_array_equal(saved.verifier.hidden_weights, bundled.verifier.hidden_weights)
     network = next(folder.glob("*.onnx"))

@@ -97,3 +97,13 @@ def test_a_damaged_model_is_a_one_line_error(tmp_path):
     (arrays,) = shutil.copytree(BUNDLED / "paper", tmp_path / "model").glob("*.npz")
     arrays.write_bytes(arrays.read_bytes()[:-100])
     assert_one_line_error(avkws("spot", "--model", tmp_path / "model", DEMO), "is damaged")
+
+
+def test_a_video_and_a_timeline_are_drawn_and_replace_no_file(unseen_rows, tmp_path):
+    arguments = [unseen_rows[0]["media"], "--keywords", "again,now,please,soon", "--candidates"]
+    drawings = ["--video", tmp_path / "a.mp4", "--timeline", tmp_path / "a.svg"]
+    assert spot(*arguments, *drawings) == spot(*arguments)
+    assert len(pictures := list(MediaFile(tmp_path / "a.mp4").pictures())) >= 75
+    assert pictures[50].pixels[:400].std() > 20
+    assert unseen_rows[0]["text"].split()[-1] in (tmp_path / "a.svg").read_text()
+    assert_one_line_error(avkws("spot", *arguments, *drawings), "exists already")

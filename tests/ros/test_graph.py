@@ -27,14 +27,17 @@ def test_the_nodes_defaults_are_those_of_the_core():
         "model": DEFAULT_MODEL,
         "keywords": "",
         "vocabulary": "",
+        "image_topic": topics.IMAGE.name,
         "max_wait_s": DEFAULT_MAX_WAIT_NS / 1e9,
+        "autostart": True,
     }
     assert CONFIG["endpoint_detector"] == {"method": DEFAULT_METHOD, "hangover_s": DEFAULT_HANGOVER_NS / 1e9}
     assert CONFIG["audio_spotter"] == {"pre_roll_s": DEFAULT_PRE_ROLL_NS / 1e9}
 
 
 def test_the_docs_name_every_topic_and_parameter():
-    documented = set(re.findall(r"^\| .*?`(\w+)` \|", (REPOSITORY / "docs" / "nodes.md").read_text(), re.MULTILINE))
+    rows = [line for line in (REPOSITORY / "docs" / "nodes.md").read_text().splitlines() if line.startswith("|")]
+    documented = set(re.findall(r"`([\w/]+)`", "".join(rows)))
     names = {topic.name for topic in vars(topics).values() if isinstance(topic, topics.Topic)}
     assert names | {name for section in CONFIG.values() for name in section} <= documented
 

@@ -1,14 +1,18 @@
 import math
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from avkws.messages import nanoseconds
 from avkws_ros import topics
+from support import graph
 from support.commands import spot
 from support.data import DEMO, DEMO_WORDS, PAPER, REPOSITORY, TEST_WORDS, count_hits, grid_rows
 from support.files import BAG_START_NS, end_to_end, write_bag
-from support.graph import RUN
+
+# On a busy machine, skipped pictures would change the scores.
+RUN = [*graph.RUN, "--params-file", Path(__file__).with_name("patient.yaml")]
 
 
 def assert_same_as_spot(listener, *arguments):

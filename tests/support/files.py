@@ -18,15 +18,19 @@ from support.data import REPOSITORY
 BAG_START_NS = 1_700_000_000 * SECOND
 
 
-def write_media(path, samples=None, pictures=(), rate=16000, fps=25, channels=1):
+def write_media(path, samples=None, pictures=(), rate=16000, fps=25, channels=1, quality=12):
     """The name's ending picks the container and its usual codecs."""
     with av.open(str(path), "w") as container:
-        video = container.add_stream("libx264", fps, {"crf": "12", "preset": "ultrafast"}) if len(pictures) else None
+        video = (
+            container.add_stream("libx264", fps, {"crf": str(quality), "preset": "ultrafast"})
+            if len(pictures)
+            else None
+        )
         codec = "pcm_s16le" if path.suffix == ".mkv" else container.default_audio_codec
         layout = ("mono", "stereo")[channels - 1]
         audio = container.add_stream(codec, rate, layout=layout) if samples is not None else None
         if video:
-            video.height, video.width = pictures[0].shape
+            video.codec_context.height, video.codec_context.width = pictures[0].shape
         for index, picture in enumerate(pictures):
             frame = av.VideoFrame.from_ndarray(picture, format="gray")
             frame.pts, frame.time_base = index, Fraction(1, fps)

@@ -1,10 +1,5 @@
-import os
 import shutil
-import subprocess
-import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +7,10 @@ import pytest
 from avkws.model_store import load_model
 from avkws.sources.media import MediaFile
 from support.commands import avkws
-from support.data import DATA, DEMO, DIGITS, SMALL_MODEL_WORDS, grid_rows
-from support.files import write_manifest, write_media
+from support.data import DATA, DEMO, DIGITS, SMALL_MODEL_WORDS, TEST_WORDS, grid_rows
+from support.files import write_manifest
+from support.microphone import VirtualMicrophone
+from support.streams import monologue
 
 
 @pytest.fixture(params=range(4))
@@ -87,35 +84,20 @@ def pytest_collection_modifyitems(items):
     items.sort(key=needs_training)
 
 
-class VirtualMicrophone:
-    """A private PulseAudio server. What is played into its null sink comes out of its default source."""
-
-    def __init__(self, folder):
-        self._folder = folder
-        self.environment = {"PULSE_SERVER": f"unix:{folder}/socket", "PULSE_SOURCE": "room.monitor"}
-
-    def play(self, samples):
-        file = write_media(self._folder / "played.wav", samples)
-        subprocess.run(["paplay", "--device=room", file], env=os.environ | self.environment, check=True, timeout=60)
-
-
 @pytest.fixture
 def virtual_microphone():
     if not shutil.which("pulseaudio"):
         pytest.skip("needs PulseAudio")
-    # pytest's own folders have names too long for a socket.
-    with tempfile.TemporaryDirectory() as folder:
-        modules = [
-            f"module-native-protocol-unix auth-anonymous=1 socket={folder}/socket",
-            "module-null-sink sink_name=room norewinds=1",
-        ]
-        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={m}" for m in modules)]
-        private = {"HOME": folder, "XDG_RUNTIME_DIR": folder, "XDG_CONFIG_HOME": folder}
-        with subprocess.Popen(command, env=os.environ | private, stderr=subprocess.DEVNULL) as server:
-            try:
-                while not Path(folder, "socket").exists():
-                    assert server.poll() is None, "PulseAudio did not start"
-                    time.sleep(0.05)
-                yield VirtualMicrophone(Path(folder))
-            finally:
-                server.terminate()
+    with VirtualMicrophone() as microphone:
+        yield microphone
+
+
+@pytest.fixture(scope="session")
+def digit_model():
+    return load_model(keywords=TEST_WORDS)
+
+
+@pytest.fixture(scope="session")
+def speakers(unseen_rows):
+    """Two people's sentences, each as `monologue` gives them."""
+    return [monologue([row for row in unseen_rows if row["speaker"] == name][:4]) for name in ("s2", "s30")]

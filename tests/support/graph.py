@@ -18,7 +18,7 @@ from avkws.units import SECOND
 from avkws_ros import topics
 
 RUN = [sys.executable, "-m", "avkws_ros.run"]
-TIMEOUT_S = 120
+TIMEOUT_S = 60
 
 
 class Listener:
@@ -35,19 +35,22 @@ class Listener:
 
     def collect(self, topic, convert=lambda message: message, namespace=""):
         received = []
-        name = f"{namespace}/{topic.name}"
+        name = f"{namespace}/{topic.name.lstrip('/')}"
         self.node.create_subscription(topic.type, name, lambda message: received.append(convert(message)), topic.qos)
         return received
 
-    def spin_until(self, condition):
-        deadline = time.monotonic() + TIMEOUT_S
+    def advertise(self, topic):
+        return self.node.create_publisher(topic.type, topic.name, topic.qos)
+
+    def spin_until(self, condition, timeout_s=TIMEOUT_S, poll_s=0.05):
+        deadline = time.monotonic() + timeout_s
         while not condition():
             assert time.monotonic() < deadline, "timed out"
-            self._executor.spin_once(0.05)
+            self._executor.spin_once(poll_s)
 
     def spin_for(self, seconds):
         end = time.monotonic() + seconds
-        self.spin_until(lambda: time.monotonic() > end)
+        self.spin_until(lambda: time.monotonic() > end, seconds + 1)
 
     def timed_keywords(self):
         """As (word, start, end), in seconds from the start of the recording."""
@@ -69,7 +72,7 @@ class Listener:
 
 
 @contextlib.contextmanager
-def started(command, environment=None):
+def started(command, environment=None, echo=True):
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen(
             list(map(str, command)),
@@ -82,7 +85,8 @@ def started(command, environment=None):
         try:
             yield process
         finally:
-            print(process.output())
+            if echo:
+                print(process.output())
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
@@ -91,3 +95,10 @@ def started(command, environment=None):
 def node_command(name, *parameters):
     executable = Path(get_package_prefix("avkws_ros")) / "lib" / "avkws_ros" / name
     return [executable, "--ros-args", *(argument for parameter in parameters for argument in ("-p", parameter))]
+
+
+def processes_of(graph):
+    """Each node's process id, in a graph of separate nodes."""
+    children = Path(f"/proc/{graph.pid}/task/{graph.pid}/children").read_text().split()
+    commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text().split("\0") for pid in children}
+    return {Path(part).name: pid for pid, parts in commands.items() for part in parts if "/lib/avkws_ros/" in part}

@@ -1,10 +1,12 @@
 """Synthetic speech, and what a model makes of sound."""
 
+import shutil
 import tempfile
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from avkws.events import AudioChunk, Modality
 from avkws.pipeline import Pipeline
@@ -12,6 +14,7 @@ from avkws.sources.media import MediaFile
 from avkws.training.neural.voices import speak
 
 UNTRAINED_VOICE = "flite:awb"
+needs_flite = pytest.mark.skipif(not shutil.which("flite"), reason="needs Flite")
 
 
 @cache

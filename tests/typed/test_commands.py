@@ -1,13 +1,10 @@
-import shutil
-
 import pytest
 
 from avkws.errors import AvkwsError
 from avkws.events import Rejection
 from avkws.model_store import load_model
-from support.speech import decisions, heard, said
+from support.speech import decisions, heard, needs_flite, said
 
-needs_flite = pytest.mark.skipif(not shutil.which("flite"), reason="needs Flite")
 missed = pytest.mark.xfail(reason="the bundled model misses this take", strict=True)
 
 
@@ -71,7 +68,8 @@ def test_a_keyword_gives_way_to_a_longer_one_that_holds_it(part):
 def test_a_pronunciation_in_the_vocabulary_replaces_the_generated_one(tmp_path):
     (file := tmp_path / "words.yaml").write_text("keywords: [xkcd]\npronunciations: {xkcd: B AH0 N AE1 N AH0}")
     guessing, told = load_model(keywords=["xkcd"]), load_model(vocabulary=str(file))
-    assert (heard(guessing, said("banana")), len(guessing.audio.notices())) == ([], 1)
+    assert heard(guessing, said("banana")) == []
+    assert "not in the dictionary" in guessing.audio.notices()[0]
     assert (heard(told, said("banana")), told.audio.notices()) == (["xkcd"], [])
 
 
@@ -81,7 +79,7 @@ def test_a_pronunciation_in_the_vocabulary_replaces_the_generated_one(tmp_path):
         (["right", "write"], "'right' and 'write' sound the same"),
         (["internationalization " * 3], "more than 40 phones"),
         (["!"], "has no word in it"),
-        (["停止"], "cannot pronounce"),
+        (["стоп"], "cannot pronounce"),
     ],
 )
 def test_keywords_that_cannot_work_are_refused(keywords, cause):

@@ -14,7 +14,6 @@ from avkws.evaluation.runner import Runner
 from avkws.events import AudioChunk, Modality, VideoFrame
 from avkws.frames import join
 from avkws.fusion.rejection import Strictness
-from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.sources.recording import captures
@@ -25,11 +24,6 @@ from avkws.vision.trackers import TRACKERS
 from support.commands import avkws
 from support.data import DEMO_WORDS, TEST_WORDS, rows_of
 from support.signals import hiss
-
-
-@pytest.fixture(scope="module")
-def digit_model():
-    return load_model(keywords=TEST_WORDS)
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from avkws.audio.blocks import BLOCK_SAMPLES, rechunk
 from avkws.audio.encoder import EncoderStream
 from avkws.evaluation import noise
-from avkws.events import AudioChunk, Modality
+from avkws.events import Modality
 from avkws.frames import join
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
@@ -16,10 +15,7 @@ from avkws.units import FRAME_NS, MILLISECOND, SECOND
 from support.data import DATA, DEMO_WORDS, rows_of
 from support.signals import random_chunks
 from support.speech import decisions, heard
-
-
-def blocks(samples):
-    return list(rechunk([AudioChunk(0, 16000, 0, samples)], BLOCK_SAMPLES))
+from support.streams import blocks
 
 
 def test_the_network_describes_every_frame_once_and_never_looks_further_than_160_ms(default_model, demo_samples, rng):

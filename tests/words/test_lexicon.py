@@ -20,7 +20,11 @@ def test_most_words_that_the_guesser_never_saw_come_out_as_the_dictionary_has_th
 
 def test_the_user_comes_before_the_dictionary_and_the_dictionary_before_a_guess(guesser):
     entries = Lexicon(guesser, {"go": (("G", "UW"),)}).entries("Go, Café zorblat!")
-    assert [(e.word, e.source) for e in entries] == list(zip(["go", "cafe", "zorblat"], Source, strict=True))
+    assert [(e.word, e.source) for e in entries] == [
+        ("go", Source.USER),
+        ("cafe", Source.DICTIONARY),
+        ("zorblat", Source.GENERATED),
+    ]
 
 
 def test_a_phrase_has_few_variants_and_the_usual_one_first(guesser):

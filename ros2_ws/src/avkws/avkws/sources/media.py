@@ -37,9 +37,9 @@ class MediaFile:
             if not self.senses or container.format.name.endswith(("image2", "_pipe")):
                 raise AvkwsError("not a sound or video file")
             for sound in container.streams.audio[:1]:
-                check_sound(sound.rate, sound.channels)
+                check_sound(sound.codec_context.sample_rate, sound.codec_context.layout.nb_channels)
             for film in films[:1]:
-                check_picture(film.width, film.height)
+                check_picture(film.codec_context.width, film.codec_context.height)
             if is_truncated(path, container):
                 raise AvkwsError("the file is truncated: it ends before the length that its header gives")
             self.start_ns = (container.start_time or 0) * SECOND // av.time_base

@@ -1,5 +1,6 @@
 """The visual spotter: pictures in; lip activity, candidates and re-scores out."""
 
+from collections import deque
 from dataclasses import dataclass, field, replace
 from math import radians
 
@@ -29,14 +30,23 @@ from avkws.vision.reader import LipReader, LipReading
 from avkws.vision.synchrony import SOUND_LEAD_NS, STEP_NS, UPDATE_STEPS, OffsetEstimator, agreement, visemes_of
 
 LOST_FACE_KEPT_NS = 3 * SECOND  # for re-scoring what it said last
+KEPT_BEARINGS = 300
 
 
 @dataclass
 class _Face:
     search: Search
     visemes: Recent = field(default_factory=lambda: Recent(HISTORY_FRAMES))
-    bearing_rad: float = 0.0
-    seen_ns: int = 0
+    bearings: deque[tuple[int, float]] = field(default_factory=lambda: deque(maxlen=KEPT_BEARINGS))
+
+    @property
+    def seen_ns(self) -> int:
+        return self.bearings[-1][0]
+
+    def bearing_at(self, stamp_ns: int) -> float:
+        return next(
+            (bearing for seen_ns, bearing in reversed(self.bearings) if seen_ns <= stamp_ns), self.bearings[0][1]
+        )
 
 
 class VisualSpotter:
@@ -82,8 +92,8 @@ class VisualSpotter:
             candidates += self._search(number, features) + self._faces[number].search.end_run()
         for number, seen in reading.faces.items():
             face = self._faces[number] = self._faces.get(number) or _Face(self._new_search())
-            face.bearing_rad = bearing_of(seen.landmarks[NOSE_TIP, 0], reading.picture_width, self._field_of_view_rad)
-            face.seen_ns = reading.end_ns
+            bearing_rad = bearing_of(seen.landmarks[NOSE_TIP, 0], reading.picture_width, self._field_of_view_rad)
+            face.bearings.append((reading.end_ns, bearing_rad))
             candidates += self._search(number, seen.features)
             if self._observes:
                 self._reporter.pass_on(observe_mouth(reading.end_ns, seen.landmarks))
@@ -112,8 +122,10 @@ class VisualSpotter:
         face = self._faces[number]
         if self._reads_phones:
             face.visemes.add(features.mapped(visemes_of))
-        speaker = Speaker(number, face.bearing_rad)
-        return [replace(c, evidence=replace(c.evidence, speaker=speaker)) for c in face.search.push(features)]
+        return [
+            replace(c, evidence=replace(c.evidence, speaker=Speaker(number, face.bearing_at(c.end_ns))))
+            for c in face.search.push(features)
+        ]
 
     def _report(self, reading: LipReading, candidates: list[Candidate]) -> list[SpotterEvent]:
         offset_ns = self.offset_ns or 0
@@ -155,7 +167,8 @@ class VisualSpotter:
             if evidence := faces[number].search.evidence(place):
                 # A model of whole words has no visemes to compare, and goes by whether the lips suit some word.
                 spoke = agreements[number].spoke if self._reads_phones else max(evidence.log_likelihood_ratios) > 0
-                return replace(evidence, speaker=Speaker(number, faces[number].bearing_rad) if spoke else None)
+                speaker = Speaker(number, faces[number].bearing_at(place.end_ns))
+                return replace(evidence, speaker=speaker if spoke else None)
         return None
 
 
