@@ -11,7 +11,7 @@ from avkws.events import Modality, VideoFrame
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.units import SAMPLE_RATE_HZ, SECOND
-from avkws.vision.landmarks import face_finder
+from avkws.vision.face_finder import face_finder
 from avkws.vision.spotter import VisualSpotter
 from avkws.words.dictionary import the_dictionary
 from benchmarks import scenes

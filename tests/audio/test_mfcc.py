@@ -2,7 +2,8 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import fft
 
-from avkws.audio.mfcc import BANDS, Mfcc, mel_filters, mfcc_of, power_spectra
+from avkws.audio.mfcc import BANDS, Mfcc, mel_filters, mfcc_of
+from avkws.audio.spectra import power_spectra
 from avkws.events import AudioChunk
 from avkws.frames import join
 from support.signals import hiss, random_chunks, tone

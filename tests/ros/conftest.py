@@ -5,13 +5,14 @@ import pytest
 
 from support.graph import Listener
 
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
 _domains = itertools.count(os.getpid())
 
 
 @pytest.fixture(autouse=True)
 def own_domain(monkeypatch):
     """Keeps each test away from the last one's nodes, and from a robot on the same machine."""
-    monkeypatch.setenv("ROS_DOMAIN_ID", str(20 + next(_domains) % 80))
+    monkeypatch.setenv("ROS_DOMAIN_ID", str(20 + 40 * (_WORKER % 2) + next(_domains) % 40))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from avkws.vision.landmarks import face_finder
+from avkws.vision.face_finder import face_finder
 from avkws.vision.mouth import MouthCropper
 from avkws.vision.tracker import FaceTracker
 

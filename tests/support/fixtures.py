@@ -1,5 +1,5 @@
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ import pytest
 from avkws.model_store import load_model
 from avkws.sources.media import MediaFile
 from support.commands import avkws
-from support.data import DATA, DEMO, DIGITS, SMALL_MODEL_WORDS, TEST_WORDS, grid_rows
+from support.data import DEMO, DIGITS, SMALL_MODEL_WORDS, TEST_WORDS, grid_rows
 from support.files import write_manifest
 from support.microphone import VirtualMicrophone
 from support.streams import monologue
@@ -43,45 +43,31 @@ def unseen_rows():
     return [row for row in grid_rows("dev") if row["speaker"] != "s1"]
 
 
-@pytest.fixture(scope="session", autouse=True)
-def trainings(request, tmp_path_factory):
-    """The small models train on the cores that the other tests leave idle, and the tests that need them come last."""
-    if not (DATA / "grid").exists() or not any(map(needs_training, request.session.items)):
-        yield None
-        return
+@pytest.fixture(scope="session")
+def small_model(tmp_path_factory):
+    """Gives the folder of a model with that kind of fusion, trained on a few sentences by one speaker."""
     folder = tmp_path_factory.mktemp("trained")
     rows = [row for row in grid_rows("train") if row["speaker"] == "s1"][::33][:24]
     arguments = [write_manifest(folder / "train.jsonl", rows), "--keywords", ",".join(SMALL_MODEL_WORDS)]
 
-    def train(fusion):
-        options = ["--fusion", fusion, "--output", folder / fusion, "--cache", folder]
-        return avkws("train", *arguments, *options, wrapper=["nice", "-n", "19"], timeout=1800), folder / fusion
-
-    with ThreadPoolExecutor(1) as pool:
-        yield {fusion: pool.submit(train, fusion) for fusion in ("adaptive", "three-stream")}
-        pool.shutdown(cancel_futures=True)
-
-
-def needs_training(test):
-    return "small_model" in test.fixturenames
-
-
-@pytest.fixture(scope="session")
-def small_model(trainings):
-    """Gives the folder of a model with that kind of fusion, trained on a few sentences by one speaker."""
-    grid_rows("train")  # skips without them
-
+    @cache
     def trained(fusion):
-        result, folder = trainings[fusion].result()
+        options = ["--fusion", fusion, "--output", folder / fusion, "--cache", folder]
+        result = avkws("train", *arguments, *options, wrapper=["nice", "-n", "19"], timeout=1800)
         assert result.returncode == 0, result.stderr
         assert "too few speakers" in result.stderr
-        return folder
+        return folder / fusion
 
     return trained
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    items.sort(key=needs_training)
+    """One worker trains the small models, and begins at once."""
+    items.sort(key=lambda test: "small_model" not in test.fixturenames)
+    for test in items:
+        if "small_model" in test.fixturenames:
+            test.add_marker(pytest.mark.xdist_group("small_model"))
 
 
 @pytest.fixture

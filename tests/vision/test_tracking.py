@@ -6,7 +6,7 @@ import pytest
 
 from avkws.errors import AvkwsError
 from avkws.vision.activity import LipActivity
-from avkws.vision.landmarks import DEBIAN_LANDMARK_MODEL, FaceFinder, face_finder
+from avkws.vision.face_finder import DEBIAN_LANDMARK_MODEL, FaceFinder, face_finder
 from avkws.vision.tracker import FaceTracker
 from support.faces import mouths_in
 

@@ -21,6 +21,7 @@ from avkws.units import SECOND
 from avkws_ros import topics
 from avkws_ros.conversions import header
 from avkws_ros.parameters import converted, defaults_of
+from avkws_ros.shortcuts import Shortcuts
 from avkws_ros.topics import Topic
 from avkws_ros.vitals import Vitals
 
@@ -34,9 +35,10 @@ class GraphNode(LifecycleNode):
     PARAMETERS: ClassVar[dict[str, str]] = {}  # with their descriptions
     CHANGEABLE: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, role: str, overrides: Mapping[str, str]) -> None:
+    def __init__(self, role: str, overrides: Mapping[str, str], shortcuts: Shortcuts) -> None:
         super().__init__(role, parameter_overrides=[Parameter(key, value=value) for key, value in overrides.items()])
         self.role = role  # stays the same when the node is renamed
+        self._shortcuts = shortcuts
         self.done = False
         self.vitals = Vitals()
         self.while_active = ExitStack()
@@ -111,12 +113,15 @@ class GraphNode(LifecycleNode):
 
     def send(self, topic: Topic, message: Any) -> None:
         self.vitals.messages[f"{topic.name} out"] += 1
-        self.publisher_of(topic).publish(message)
+        if topic.is_busy:
+            self._shortcuts.publish(self.publisher_of(topic), message)
+        else:
+            self.publisher_of(topic).publish(message)
 
     def subscribe(self, topic: Topic, callback: Callable[[Any], None], raw: bool = False) -> Subscription:
         """Until the node is deactivated."""
         subscription = self.open_subscription(topic, callback, raw)
-        self.while_active.callback(self.destroy_subscription, subscription)
+        self.while_active.callback(self.close_subscription, subscription)
         return subscription
 
     def open_subscription(self, topic: Topic, callback: Callable[[Any], None], raw: bool = False) -> Subscription:
@@ -132,7 +137,16 @@ class GraphNode(LifecycleNode):
 
         # An Inlet mends a mismatch of QoS, so rclpy's warning that nothing will come would be wrong.
         events = SubscriptionEventCallbacks(use_default_callbacks=False)
-        return self.create_subscription(topic.type, topic.name, guarded, topic.qos, event_callbacks=events, raw=raw)
+        subscription = self.create_subscription(
+            topic.type, topic.name, guarded, topic.qos, event_callbacks=events, raw=raw
+        )
+        if topic.is_busy and not raw:
+            self._shortcuts.add(subscription)
+        return subscription
+
+    def close_subscription(self, subscription: Subscription) -> None:
+        self._shortcuts.remove(subscription)
+        self.destroy_subscription(subscription)
 
     def every(self, period_s: float, callback: Callable[[], None]) -> Timer:
         """Until the node is deactivated."""

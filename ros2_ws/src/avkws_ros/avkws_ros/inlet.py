@@ -73,7 +73,7 @@ class Inlet:
 
     def close(self) -> None:
         if self._subscription:
-            self._node.destroy_subscription(self._subscription)
+            self._node.close_subscription(self._subscription)
         self._subscription = None
 
 

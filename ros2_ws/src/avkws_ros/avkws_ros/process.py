@@ -19,8 +19,9 @@ from avkws.errors import AvkwsError
 from avkws.terminal import say
 from avkws_ros.graph import SETUP_ERROR, NodeSpec
 from avkws_ros.graph_node import GraphNode
+from avkws_ros.shortcuts import Shortcuts
 
-CHECK_S = 0.1
+CHECK_S = 0.2
 CRASH = 70
 
 
@@ -40,8 +41,9 @@ def run_nodes(specs: Sequence[NodeSpec], ros_arguments: list[str]) -> int:
             stack.callback(rclpy.shutdown)
             # The other executors list every subscription and service anew for each message.
             executor, nodes = EventsExecutor(), []
+            shortcuts = Shortcuts(executor.create_task)
             for spec in specs:
-                nodes.append(node := _create(spec))
+                nodes.append(node := _create(spec, shortcuts))
                 stack.callback(node.destroy_node)
                 node.begin()
                 executor.add_node(node)
@@ -77,7 +79,7 @@ def _start_ros(arguments: list[str]) -> None:
         raise AvkwsError(str(error)) from error
 
 
-def _create(spec: NodeSpec) -> GraphNode:
+def _create(spec: NodeSpec, shortcuts: Shortcuts) -> GraphNode:
     # Imported by name, so that a process loads only the libraries of its own nodes.
     module = importlib.import_module(f"avkws_ros.nodes.{spec.name}")
-    return getattr(module, f"{spec.name.title().replace('_', '')}Node")(spec.name, spec.parameters)
+    return getattr(module, f"{spec.name.title().replace('_', '')}Node")(spec.name, spec.parameters, shortcuts)

@@ -17,6 +17,7 @@ class Topic:
     type: type
     qos: QoSProfile
     readers: tuple[str, ...] = ()
+    is_busy: bool = False  # so much so that it is worth a shortcut
 
 
 def _reliable(depth: int) -> QoSProfile:
@@ -28,12 +29,14 @@ def _latched(depth: int) -> QoSProfile:
     return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
-AUDIO = Topic("audio", msg.AudioChunk, _reliable(1000), ("audio_spotter",))
+AUDIO = Topic("audio", msg.AudioChunk, _reliable(1000), ("audio_spotter",), is_busy=True)
 # Best effort loses most large pictures, which do not fit Fast DDS's shared memory segment.
-IMAGE = Topic("image_raw", Image, _reliable(30), ("visual_spotter",))
+IMAGE = Topic("image_raw", Image, _reliable(30), ("visual_spotter",), is_busy=True)
 SPEECH = Topic("speech", msg.SpeechActivity, _reliable(200))
-CANDIDATES = Topic("candidates", msg.CandidateBatch, _reliable(200), ("audio_spotter", "visual_spotter", "fusion"))
-RESCORES = Topic("rescores", msg.Rescore, _reliable(200), ("fusion",))
+CANDIDATES = Topic(
+    "candidates", msg.CandidateBatch, _reliable(200), ("audio_spotter", "visual_spotter", "fusion"), is_busy=True
+)
+RESCORES = Topic("rescores", msg.Rescore, _reliable(200), ("fusion",), is_busy=True)
 KEYWORDS = Topic("keywords", msg.Keyword, _reliable(20))
 REJECTED = Topic("rejected_candidates", msg.RejectedCandidate, _reliable(100))
 HEARTBEAT = Topic("heartbeat", Header, _reliable(1))

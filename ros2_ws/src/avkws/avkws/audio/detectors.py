@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 import webrtcvad
 
-from avkws.audio.mfcc import FFT_SIZE, WINDOW, power_spectra
+from avkws.audio.spectra import FFT_SIZE, WINDOW, power_spectra
 from avkws.units import SAMPLE_RATE_HZ, Floats
 
 SPEECH_BAND = slice(200 * FFT_SIZE // SAMPLE_RATE_HZ, 4000 * FFT_SIZE // SAMPLE_RATE_HZ)

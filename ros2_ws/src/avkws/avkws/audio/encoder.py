@@ -8,7 +8,7 @@ import numpy as np
 import onnxruntime
 
 from avkws.audio.log_mel import log_mel
-from avkws.audio.mfcc import HOP, WINDOW
+from avkws.audio.spectra import HOP, WINDOW
 from avkws.events import AudioChunk
 from avkws.frames import NO_FRAMES, Frames, join
 from avkws.onnx_steps import Steps, session_of

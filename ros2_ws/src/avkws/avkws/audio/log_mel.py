@@ -1,10 +1,9 @@
 """Log-mel spectra as Whisper takes them, but with a fixed floor, since a stream's loudest moment is not known."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from avkws.audio.mfcc import HOP, WINDOW
+from avkws.audio.spectra import WINDOW, power_spectra
 from avkws.units import SAMPLE_RATE_HZ, Floats
 
 BANDS = 80
@@ -29,6 +28,4 @@ _FILTERS = mel_filters()
 
 def log_mel(samples: Floats, filters: Floats = _FILTERS) -> Floats:
     """Shape (frames, BANDS), for every whole window."""
-    windows = sliding_window_view(samples, WINDOW)[::HOP]
-    spectra = fft.rfft((windows - windows.mean(axis=1, keepdims=True)) * _TAPER)
-    return np.log10((spectra.real**2 + spectra.imag**2) @ filters + POWER_FLOOR) / 4 + 1
+    return np.log10(power_spectra(samples, _TAPER, WINDOW) @ filters + POWER_FLOOR) / 4 + 1

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from avkws.audio.levelling import Leveller
+from avkws.audio.spectra import FFT_SIZE, HOP, WINDOW, power_spectra
 from avkws.events import AudioChunk
 from avkws.frames import NO_FRAMES, Context, Frames, join
 from avkws.units import FRAME_NS, SAMPLE_RATE_HZ, Floats, samples_to_ns
 
-WINDOW, HOP, FFT_SIZE = 400, 160, 512
 BANDS, CEPSTRA = 26, 13
 FEATURE_COUNT = 3 * CEPSTRA
 LOWEST_HZ, HIGHEST_HZ = 60, 7400
@@ -20,15 +19,7 @@ PRE_EMPHASIS = 0.97
 _SLOPE = np.arange(-2, 3) / 10
 # Columns take the middle frame, the regression slope and the slope of slopes from nine frames.
 _DYNAMICS = np.column_stack([np.eye(9)[4], np.pad(_SLOPE, 2), np.convolve(_SLOPE, _SLOPE)]).astype(np.float32)
-_TAPER = np.hamming(WINDOW).astype(np.float32)
 _DCT = fft.dct(np.eye(BANDS, dtype=np.float32), norm="ortho")[:, :CEPSTRA]
-
-
-def power_spectra(samples: Floats) -> Floats:
-    """Shape (frames, FFT_SIZE / 2 + 1), for every whole window."""
-    windows = sliding_window_view(samples, WINDOW)[::HOP]
-    centred = windows - windows.mean(axis=1, keepdims=True)
-    return np.abs(fft.rfft(centred * _TAPER, FFT_SIZE)) ** 2
 
 
 def mel_filters(warp: float = 1.0) -> Floats:

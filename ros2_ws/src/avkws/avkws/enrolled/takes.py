@@ -9,7 +9,7 @@ import numpy as np
 
 from avkws.audio.blocks import rechunk
 from avkws.audio.encoder import Encoder, encoded, silence_in
-from avkws.audio.mfcc import HOP
+from avkws.audio.spectra import HOP
 from avkws.errors import AvkwsError
 from avkws.events import AudioChunk, Capture
 from avkws.files import packed, read_limited, unpacked

@@ -9,7 +9,7 @@ from scipy import fft
 
 from avkws.audio.blocks import rechunk
 from avkws.audio.encoder import LIKENESS, Encoder, encoded
-from avkws.audio.mfcc import HOP
+from avkws.audio.spectra import HOP
 from avkws.enrolled.takes import MARGIN_FRAMES, Take
 from avkws.enrolled.template import STATE_FRAMES, Template, match
 from avkws.events import AudioChunk

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from avkws.events import Candidate, Evidence, Sense, words_id_of
 from avkws.frames import Frames, Recent
 from avkws.search.hmm import SenseModel
 from avkws.search.proposer import Proposal, Proposer
-from avkws.search.rescoring import evidence_for
-from avkws.units import END_OF_TIME, FRAME_NS, MILLISECOND
+from avkws.search.rescoring import SLACK_NS, evidence_for
+from avkws.units import END_OF_TIME, FRAME_NS, MILLISECOND, Floats
 
 HISTORY_FRAMES = 800
 RESUME_NS = 1500 * MILLISECOND  # a search that takes over goes back this far, for a word that has begun
@@ -22,7 +24,7 @@ class Place(NamedTuple):
 class Search:
     def __init__(self, sense: Sense, model: SenseModel) -> None:
         self.sense, self._model = sense, model
-        self._recent = Recent(HISTORY_FRAMES)
+        self._recent, self._ratios = Recent(HISTORY_FRAMES), Recent(HISTORY_FRAMES)
         self._proposer: Proposer | None = None
         self._run_end_ns = -END_OF_TIME
         self.words_id = words_id_of(model.hmms.words)
@@ -38,7 +40,7 @@ class Search:
         self._recent.add(frames)
         self._run_end_ns = frames.end_ns
         if propose:
-            self._proposer = self._proposer or Proposer(self._model)
+            self._proposer = self._proposer or Proposer(self._model, self._ratios)
             candidates += self._candidates(self._proposer.push(frames))
         return candidates
 
@@ -50,11 +52,16 @@ class Search:
         """Goes on from where a search for other words has got to."""
         self._recent, self._run_end_ns = earlier._recent, earlier._run_end_ns
         if earlier._proposer:
-            self._proposer = Proposer(self._model)
+            self._proposer = Proposer(self._model, self._ratios)
             self._proposer.push(self.history.between(self._run_end_ns - RESUME_NS, self._run_end_ns))
 
     def evidence(self, place: Place) -> Evidence | None:
         return evidence_for(self._model, self.history, place.start_ns, place.end_ns)
+
+    def _first_step_ratios(self, end_ns: int) -> Floats:
+        """For each HMM, the best of those that end about there. They cost nothing, however many words there are."""
+        ratios = self._ratios.frames.between(end_ns - 2 * SLACK_NS, end_ns + SLACK_NS - FRAME_NS * 3 // 2)
+        return ratios.values.max(axis=0) if len(ratios) else np.full(len(self._model.hmms.words), -np.inf)
 
     def _candidates(self, proposals: list[Proposal]) -> list[Candidate]:
         return [

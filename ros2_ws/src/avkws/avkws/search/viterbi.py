@@ -18,7 +18,7 @@ class Exits(NamedTuple):
 
     def ratios(self) -> Floats:
         """Shape (frames, HMMs): each log-likelihood less the filler's."""
-        return self.log_likelihoods - np.nan_to_num(self.filler, neginf=0.0)[:, None]
+        return self.log_likelihoods - np.where(self.filler > -np.inf, self.filler, 0.0)[:, None]
 
 
 class Viterbi:

@@ -3,7 +3,7 @@
 import queue
 import time
 from collections.abc import Callable, Generator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 from avkws.delay import Shedder
 from avkws.events import AudioChunk, Capture
@@ -26,8 +26,7 @@ def live_captures(microphone: str, camera: str, report: Callable[[str], None]) -
         if waiting.qsize() < (MAX_WAITING if isinstance(capture, AudioChunk) else MAX_WAITING_WITH_PICTURES):
             waiting.put(capture)
 
-    with ExitStack() as stack:
-        stack.callback(lambda: [pump.stop() for pump in pumps])
+    try:
         if microphone != NO_DEVICE:
             opened = Microphone(microphone, time.monotonic_ns, report)
             pumps.append(Pump(opened.chunks(), deliver))
@@ -41,3 +40,6 @@ def live_captures(microphone: str, camera: str, report: Callable[[str], None]) -
                 capture = waiting.get(timeout=0.2)
                 if isinstance(capture, AudioChunk) or not shedder.sheds(capture.stamp_ns, time.monotonic_ns()):
                     yield capture
+    finally:
+        for pump in pumps:
+            pump.stop()

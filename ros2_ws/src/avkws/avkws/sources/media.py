@@ -54,10 +54,12 @@ class MediaFile:
     def pictures(self) -> Iterator[VideoFrame]:
         with self._opened("the video is damaged or truncated") as container:
             stream = next(s for s in container.streams.video if s.index == self._film_index)
+            stream.codec_context.thread_count = 1  # waking a pool costs more than it saves
             to_grey = VideoReformatter()  # a frame's own would be set up anew for each
             for index, frame in enumerate(container.decode(stream)):
                 seconds = index / (stream.guessed_rate or 25) if frame.time is None else frame.time
-                upright = np.rot90(to_grey.reformat(frame, format="gray").to_ndarray(), round(frame.rotation / 90))
+                grey = to_grey.reformat(frame, format="gray", threads=1).to_ndarray()
+                upright = np.rot90(grey, round(frame.rotation / 90))
                 yield VideoFrame(round(seconds * SECOND), np.ascontiguousarray(upright, np.uint8))
 
     def sound(self) -> Iterator[AudioChunk]:

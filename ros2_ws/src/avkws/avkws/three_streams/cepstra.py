@@ -4,7 +4,8 @@ import numpy as np
 from scipy import fft
 
 from avkws.audio.blocks import BLOCK_SAMPLES
-from avkws.audio.mfcc import FFT_SIZE, mel_filters
+from avkws.audio.mfcc import mel_filters
+from avkws.audio.spectra import FFT_SIZE
 from avkws.events import AudioChunk
 from avkws.frames import NO_FRAMES, Frames
 from avkws.units import samples_to_ns

@@ -16,7 +16,7 @@ from avkws.training.examples import nearest_rows
 from avkws.training.sound_views import rng_for
 from avkws.units import MILLISECOND, Integers
 from avkws.vision.descriptor import RawDescriptor, Whitening
-from avkws.vision.landmarks import face_finder
+from avkws.vision.face_finder import face_finder
 from avkws.vision.mouth import CROP_HEIGHT, CROP_WIDTH, Mouth, MouthCropper, at_resolution
 from avkws.vision.stlf import TextonCoder
 from avkws.vision.tracker import FaceTracker

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from functools import cache
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -44,40 +45,52 @@ class _LipScorer:
 
 
 @dataclass(frozen=True)
-class LipSense(SenseModel):
+class _Phrases(SenseModel):
     """Many phones look alike, so a word's ratio is to all the filler's paths together, not to its best."""
-
-    familiarities: dict[str, float]
 
     sums_paths: ClassVar[bool] = True
     max_word_frames: ClassVar[int] = MAX_WORD_FRAMES
 
     @classmethod
-    def of(cls, phrases: Sequence[Way], labels: tuple[str, ...], known_pairs: np.ndarray) -> "LipSense":
+    def of(cls, phrases: Sequence[Way], labels: tuple[str, ...], /, **more: Any) -> Self:
         scorer = PhraseScorer(phrases, PHONE_LOOP, frame_bonus=0.0)
-        familiarities: dict[str, float] = {}
-        for label, phrase in zip(labels, phrases, strict=True):
-            units = phrase.states[::UNIT_STATES] // UNIT_STATES
-            familiarities.setdefault(label, known_pairs[units[:-1], units[1:]].sum().item() / max(1, len(units) - 1))
-        return cls(scorer.hmms(labels), _LipScorer(scorer), ENTRY_PENALTY, 1.0, familiarities)
+        return cls(scorer.hmms(labels), _LipScorer(scorer), ENTRY_PENALTY, 1.0, **more)
 
     def proposal_floors(self) -> Floats:
         return np.full(len(self.hmms.words), WORTH_PROPOSING - ENTRY_PENALTY)
 
 
+@dataclass(frozen=True)
+class LipSense(_Phrases):
+    ways: dict[str, list[Way]]  # by label
+    known_pairs: np.ndarray
+
+    def familiarity_of(self, label: str) -> float:
+        units = self.ways[label][0].states[::UNIT_STATES] // UNIT_STATES
+        return self.known_pairs[units[:-1], units[1:]].sum().item() / max(1, len(units) - 1)
+
+
 class LipSearch(Search):
+    _model: LipSense
+
     def __init__(self, model: LipSense) -> None:
         super().__init__(Sense.VISUAL, model)
-        self._familiarities = model.familiarities
         labels = model.hmms.words  # a keyword's ways of being said are neighbours
         self._scales = np.sqrt(USUAL_PHONES * UNIT_STATES / np.diff(model.hmms.bounds)[: len(labels)])
         self._first_ways = np.sort(np.unique(labels, return_index=True)[1])
+        self._alone = cache(lambda label: _Phrases.of(model.ways[label], (label,) * len(model.ways[label])))
 
     def evidence(self, place: Place) -> Evidence | None:
+        """Only the word itself is searched for again."""
         keyword, start_ns, end_ns = place
         if (window := covering(self.history, start_ns, end_ns)) is None:
             return None
-        ways = ratios_over(self._model, window, start_ns, end_ns, slack_ns=2 * SLACK_NS)[: len(self._model.hmms.words)]
+        ways, first, count = (
+            self._first_step_ratios(end_ns),
+            self._model.hmms.words.index(keyword),
+            len(self._model.ways[keyword]),
+        )
+        ways[first : first + count] = ratios_over(self._alone(keyword), window, start_ns, end_ns, 2 * SLACK_NS)[:count]
         ratios = np.maximum(np.maximum.reduceat((ways + ENTRY_PENALTY) * self._scales, self._first_ways), IMPOSSIBLE)
         before = self.history.between(start_ns - STILL_NS[1], start_ns - STILL_NS[0])
         after = self.history.between(end_ns + self._model.patience_ns // 2, end_ns + self._model.patience_ns)
@@ -86,7 +99,7 @@ class LipSearch(Search):
             tuple(ratios.tolist()),
             reliability=float(window.values[:, PROBABILITIES].max(axis=1).mean()),
             cues=ViewCues._make(
-                [*window.values[:, VIEW].mean(axis=0).tolist(), float(stillness), self._familiarities[keyword]]
+                [*window.values[:, VIEW].mean(axis=0).tolist(), float(stillness), self._model.familiarity_of(keyword)]
             ),
             rhythm=rhythm_of(self.history.between(self.history.start_ns, end_ns).values[:, PROBABILITIES]),
         )

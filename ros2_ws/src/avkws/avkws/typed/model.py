@@ -74,8 +74,11 @@ class PhoneModel:
             phrases={keyword.label: (keyword, ways) for keyword, ways in phrases.items()},
             remarks=tuple(remarks_on(typed, lexicon.entries_of(vocabulary))),
         )
-        lips = LipModel(self.lips, LipSense.of(sought, labels, self.lips.known_pairs)) if self.lips else None
-        return Model(sense, lips, fusion)
+        if self.lips is None:
+            return Model(sense, None, fusion)
+        ways = {keyword.label: ways for keyword, ways in phrases.items()}
+        seen = LipSense.of(sought, labels, ways=ways, known_pairs=self.lips.known_pairs)
+        return Model(sense, LipModel(self.lips, seen), fusion)
 
     def _taught(self, keyword: Keyword) -> list[TaughtPhrase]:
         if not keyword.takes:

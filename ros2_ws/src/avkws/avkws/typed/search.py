@@ -63,6 +63,9 @@ class TypedSearch(Search):
         super().__init__(Sense.AUDIO, model)
         self._meter = meter
         self._judge, self._phrases = model.judge, model.phrases
+        self._numbers = {label: number for number, label in enumerate(model.phrases)}
+        self._ways = [way for _, ways in model.phrases.values() for way in ways]
+        self._floors = model.proposal_floors()
         self._unfinished: dict[Place, Verdict] = {}
         self._commands_ns: deque[int] = deque(maxlen=16)  # when the last ones were over
 
@@ -101,16 +104,15 @@ class TypedSearch(Search):
     def _with_rivals(self, place: Place, verdict: Verdict, frames_after: int = AFTER_FRAMES) -> Evidence:
         columns, first, end = self._stretch(place, frames_after)
 
-        def rival(ways: list[Way]) -> float:
-            if (
-                verdict.as_command <= WITHIN_RESCUE or self._phrases[place.keyword][0].stops
-            ):  # a doubtful stop is still a stop
-                return HOPELESS
-            # A rival may take in the lead-in too: "selection" is not "slow action".
-            starts = {first, verdict.first}
-            return float(max(self._judge.log_odds(p, columns, n, end)[verdict.pauses] for p in ways for n in starts))
-
-        ratios = (verdict.as_command if k.label == place.keyword else rival(ways) for k, ways in self._phrases.values())
+        ratios = [HOPELESS] * len(self._numbers)
+        # A doubtful stop is still a stop.
+        if verdict.as_command > WITHIN_RESCUE and not self._phrases[place.keyword][0].stops:
+            starts = {first, verdict.first}  # a rival may take in the lead-in too: "selection" is not "slow action"
+            for hmm in np.flatnonzero(self._first_step_ratios(place.end_ns) > self._floors):
+                number, way = self._numbers[self._model.hmms.words[hmm]], self._ways[hmm]
+                odds = (float(self._judge.log_odds(way, columns, start, end)[verdict.pauses]) for start in starts)
+                ratios[number] = max(ratios[number], *odds)
+        ratios[self._numbers[place.keyword]] = verdict.as_command
         sureness = float(np.exp(columns[first:end, :STATE_COUNT].max(axis=1)).mean())
         cues = SoundCues(verdict.said, *self._meter.snr_and_noise_db(place.start_ns, place.end_ns))
         recent = columns[max(0, end - RHYTHM_STEPS * RHYTHM_FRAMES) : end, :STATE_COUNT]

@@ -2,8 +2,6 @@
 
 from collections import deque
 
-import numpy as np
-
 from avkws.units import MILLISECOND
 from avkws.vision.mouth import Mouth
 from avkws.vision.sdf import HEIGHT, lip_distances
@@ -17,7 +15,8 @@ class LipActivity:
         self._heights: deque[tuple[int, float]] = deque()
 
     def is_moving(self, mouth: Mouth) -> bool:
-        self._heights.append((mouth.stamp_ns, lip_distances(mouth.lips)[HEIGHT]))
+        self._heights.append((mouth.stamp_ns, float(lip_distances(mouth.lips)[HEIGHT])))
         while self._heights[0][0] < mouth.stamp_ns - WINDOW_NS:
             self._heights.popleft()
-        return bool(np.std([height for _, height in self._heights]) > MIN_DEVIATION)
+        mean = sum(height for _, height in self._heights) / len(self._heights)
+        return sum((height - mean) ** 2 for _, height in self._heights) / len(self._heights) > MIN_DEVIATION**2

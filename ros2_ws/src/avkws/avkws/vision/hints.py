@@ -2,6 +2,8 @@
 
 from math import atan, tan
 
+import cv2
+
 from avkws.events import Face, Hint, View
 from avkws.units import END_OF_TIME, MILLISECOND, Floats, Pixels
 from avkws.vision.landmarks import LIPS
@@ -27,7 +29,7 @@ def bearing_of(x: float, picture_width: int, field_of_view_rad: float) -> float:
 
 
 def is_dark(pixels: Pixels) -> bool:
-    return bool(pixels[::8, ::8].mean() < MIN_BRIGHTNESS)
+    return cv2.mean(pixels[::8])[0] < MIN_BRIGHTNESS
 
 
 class Hinter:

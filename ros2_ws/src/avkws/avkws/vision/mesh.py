@@ -20,6 +20,7 @@ from avkws.vision.reader import Tracker
 # Only the package's models are used, and later releases leave them out. tools/setup.sh runs this too.
 INSTALL = "pip install --upgrade --no-deps --only-binary :all: --python-version 3.12 mediapipe==0.10.18"
 DETECTION_PERIOD_NS, NEWCOMER_PERIOD_NS = 200 * MILLISECOND, 1000 * MILLISECOND  # with no face, and with one
+STILL_GREYS = 10  # a scene that changes less is searched as seldom as one with a face
 MAX_FACES = 4
 SAME_FACE = 0.25  # views whose centres are nearer than this share of their size
 SIZE, ANCHOR_STRIDE = 192, 4  # both networks take a square of this many pixels
@@ -71,15 +72,14 @@ class MeshTracker(Tracker):
         self._detector = _Network("face_detection/face_detection_full_range_sparse")
         self._mesh = _Network("face_landmark/face_landmark")
         self._detected_ns = -END_OF_TIME
+        self._thumbnail: np.ndarray = np.zeros((24, 32), np.uint8)  # of the last picture that was searched
         self._views: dict[int, _View] = {}
         self._numbers = count(1)
 
     def faces(self, frame: VideoFrame) -> dict[int, Floats]:
         earlier, self._views = self._views, {}
         found = {n: self._keep(n, *seen) for n, view in earlier.items() if (seen := self._follow(frame.pixels, view))}
-        period_ns = NEWCOMER_PERIOD_NS if found else DETECTION_PERIOD_NS
-        if not 0 <= frame.stamp_ns - self._detected_ns < period_ns:
-            self._detected_ns = frame.stamp_ns
+        if self._is_worth_detecting(frame):
             for view in self._detected(frame.pixels):
                 # From the detector's view the points are a little off, and would jump later.
                 if (rough := self._follow(frame.pixels, view)) and (seen := self._follow(frame.pixels, rough[0])):
@@ -89,6 +89,17 @@ class MeshTracker(Tracker):
                 del self._views[number]
         return {number: found[number] for number in self._views}
 
+    def _is_worth_detecting(self, frame: VideoFrame) -> bool:
+        waited_ns = frame.stamp_ns - self._detected_ns
+        if 0 <= waited_ns < (NEWCOMER_PERIOD_NS if self._views else DETECTION_PERIOD_NS):
+            return False
+        thumbnail = cv2.resize(cv2.resize(frame.pixels, (128, 96)), (32, 24), interpolation=cv2.INTER_AREA)
+        is_still = cv2.norm(thumbnail, self._thumbnail, cv2.NORM_INF) < STILL_GREYS
+        if is_still and 0 <= waited_ns < NEWCOMER_PERIOD_NS:
+            return False
+        self._detected_ns, self._thumbnail = frame.stamp_ns, thumbnail
+        return True
+
     def _keep(self, number: int, view: _View, landmarks: Floats) -> Floats:
         self._views[number] = view
         return landmarks
@@ -97,7 +108,8 @@ class MeshTracker(Tracker):
         """The next view and the landmarks, unless there is no face there or it is one that is followed already."""
         if any(map(view.shows_same_face, self._views.values())):
             return None
-        mesh, presence = self._mesh.run(cut(pixels, *view, SIZE, SIZE) / np.float32(255))
+        square = cut(pixels, *view, SIZE, SIZE, max_fineness=1)  # as MediaPipe samples it
+        mesh, presence = self._mesh.run(square / np.float32(255))
         if presence.item() < MIN_PRESENCE:
             return None
         points = view.centre + view.step * (mesh.reshape(-1, 3)[:, :2] - SIZE / 2).view(np.complex64)[:, 0]

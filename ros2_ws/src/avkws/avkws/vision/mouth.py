@@ -60,10 +60,10 @@ def at_resolution(mouth: Mouth, width: int) -> Mouth:
     return replace(mouth, crop=np.asarray(cv2.resize(small, (CROP_WIDTH, CROP_HEIGHT)), np.uint8), view=view)
 
 
-def cut(pixels: Pixels, centre: complex, step: complex, width: int, height: int) -> Pixels:
+def cut(pixels: Pixels, centre: complex, step: complex, width: int, height: int, max_fineness: int = 8) -> Pixels:
     """`step` is how far in the picture one pixel to the right in the crop is."""
     # A large face is sampled finely and then averaged down, since plain sampling would alias.
-    fineness = int(np.clip(round(abs(step)), 1, 8))
+    fineness = min(max(round(abs(step)), 1), max_fineness)
     fine_size, step = (width * fineness, height * fineness), step / fineness
     corner = centre - step * (complex(*fine_size) - 1 - 1j) / 2
     to_picture = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])

@@ -23,7 +23,7 @@ from avkws.search.search import HISTORY_FRAMES, Place, Search
 from avkws.search.two_step import Reporter
 from avkws.three_streams.mouth_shape import observe_mouth
 from avkws.typed.lips import LipSearch, LipSense
-from avkws.units import END_OF_TIME, SECOND
+from avkws.units import END_OF_TIME, MILLISECOND, SECOND
 from avkws.vision.hints import DEFAULT_FIELD_OF_VIEW_DEG, Hinter, bearing_of
 from avkws.vision.landmarks import NOSE_TIP
 from avkws.vision.reader import LipReader, LipReading
@@ -31,6 +31,8 @@ from avkws.vision.synchrony import SOUND_LEAD_NS, STEP_NS, UPDATE_STEPS, OffsetE
 
 LOST_FACE_KEPT_NS = 3 * SECOND  # for re-scoring what it said last
 KEPT_BEARINGS = 300
+# Pictures are read no more often than this: with a face, and with none.
+MIN_PERIOD_NS, EMPTY_PERIOD_NS = 20 * MILLISECOND, 60 * MILLISECOND
 
 
 @dataclass
@@ -77,6 +79,8 @@ class VisualSpotter:
             face.search.take_over(earlier)
 
     def push(self, frame: VideoFrame) -> list[SpotterEvent]:
+        if 0 <= frame.stamp_ns - self._picture_ns < (MIN_PERIOD_NS if self._faces else EMPTY_PERIOD_NS):
+            return []
         events = []
         for reading in self._reader.push(frame, self._tracker.faces(frame)):
             self.view = self._hinter.view_of(reading, frame.pixels)

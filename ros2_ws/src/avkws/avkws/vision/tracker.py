@@ -5,7 +5,8 @@ import numpy as np
 
 from avkws.events import VideoFrame
 from avkws.units import MILLISECOND, Floats, Pixels
-from avkws.vision.landmarks import EYES_AND_NOSE, FaceFinder
+from avkws.vision.face_finder import FaceFinder
+from avkws.vision.landmarks import EYES_AND_NOSE
 from avkws.vision.reader import Tracker
 
 DETECTION_PERIOD_NS = 200 * MILLISECOND

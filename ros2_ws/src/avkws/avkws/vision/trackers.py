@@ -1,10 +1,21 @@
-"""The landmark back ends, by name."""
+"""The landmark back ends, by name. Each is imported when it is wanted, since its library is large."""
 
 from collections.abc import Callable
 
-from avkws.vision.landmarks import face_finder
-from avkws.vision.mesh import MeshTracker
 from avkws.vision.reader import Tracker
-from avkws.vision.tracker import FaceTracker
 
-TRACKERS: dict[str, Callable[[], Tracker]] = {"mediapipe": MeshTracker, "dlib": lambda: FaceTracker(face_finder())}
+
+def _mediapipe() -> Tracker:
+    from avkws.vision.mesh import MeshTracker
+
+    return MeshTracker()
+
+
+def _dlib() -> Tracker:
+    from avkws.vision.face_finder import face_finder
+    from avkws.vision.tracker import FaceTracker
+
+    return FaceTracker(face_finder())
+
+
+TRACKERS: dict[str, Callable[[], Tracker]] = {"mediapipe": _mediapipe, "dlib": _dlib}

@@ -21,6 +21,7 @@ from avkws_ros.graph_node import GraphNode
 from avkws_ros.inlet import Inlet
 from avkws_ros.listening import MAX_WAIT_PARAMETER, MODEL_PARAMETERS, located, model_for
 from avkws_ros.parameters import converted
+from avkws_ros.shortcuts import Shortcuts
 
 COUNTED = (None, Rejection.LATE, Rejection.MUTED, Rejection.NOT_SEEN)
 
@@ -45,8 +46,8 @@ class FusionNode(GraphNode):
     }
     CHANGEABLE = ("keywords", "vocabulary", "threshold_offset", "sensitivities")
 
-    def __init__(self, role: str, overrides: Mapping[str, str]) -> None:
-        super().__init__(role, overrides)
+    def __init__(self, role: str, overrides: Mapping[str, str], shortcuts: Shortcuts) -> None:
+        super().__init__(role, overrides, shortcuts)
         self._fuser: Fuser | None = None
         self.add_on_set_parameters_callback(self._check_change)
         self.add_post_set_parameters_callback(self._apply_change)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from avkws.audio.mfcc import HOP, WINDOW, mfcc_of
+from avkws.audio.mfcc import mfcc_of
+from avkws.audio.spectra import HOP, WINDOW
 from avkws.events import AudioChunk
 from avkws.files import write_whole
 from avkws.frames import Frames

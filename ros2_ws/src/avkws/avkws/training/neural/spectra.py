@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from avkws.audio.log_mel import POWER_FLOOR
-from avkws.audio.mfcc import HOP, WINDOW
+from avkws.audio.spectra import HOP, WINDOW
 
 
 def log_mels(sounds: Tensor, filters: Tensor) -> Tensor:

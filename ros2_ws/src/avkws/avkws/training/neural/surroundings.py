@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from avkws.audio.encoder import DELAY_FRAMES, LEAD_SAMPLES
 from avkws.audio.log_mel import BIN_HZ, mel_filters
-from avkws.audio.mfcc import HOP
+from avkws.audio.spectra import HOP
 from avkws.training.neural.machines import made_up_noise
 from avkws.training.neural.spectra import log_mels
 from avkws.training.neural.tape import STORED_LEVEL

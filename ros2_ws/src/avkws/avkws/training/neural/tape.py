@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from avkws.audio.mfcc import HOP
+from avkws.audio.spectra import HOP
 from avkws.evaluation.noise import speech_level
 from avkws.files import write_whole
 from avkws.manifest import Recording
