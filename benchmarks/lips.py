@@ -9,20 +9,25 @@ from pathlib import Path
 import numpy as np
 
 from avkws.evaluation.conditions import Condition, noise_maker
-from avkws.evaluation.metrics import Tally
+from avkws.evaluation.metrics import Detection, Tally, match
 from avkws.evaluation.references import Reference, Word
 from avkws.evaluation.runner import Runner
 from avkws.events import AudioChunk, Modality
+from avkws.fusion.distinct import distinct
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.sources.recording import captures
+from avkws.units import MILLISECOND
 from avkws.vision.mouth import CROP_WIDTH
+from benchmarks.sounds import GAP, in_noise
 from support.data import TEST_WORDS, grid_rows, rows_of
+from support.streams import blocks, merged, monologue, shifted
 
 DIGITS = TEST_WORDS[:10]
 SNRS_DB = (0, 3, 6, 10)
 FALSE_PER_KEYWORD_HOUR = 25  # so few clips cannot resolve a lower rate
+OFFSET_FALSE_ALARMS = 15  # about that rate
 
 
 def gain(work: Path) -> None:
@@ -87,11 +92,28 @@ def talking() -> None:
         print(f"talking faces, {title}: {found} in {sum(clip[-1].end_ns for clip in clips) / 1e9:.0f} s")
 
 
+def offset() -> None:
+    """Up to a minute of each speaker in babble at 0 dB, with a camera that is late."""
+    model, rows = load_model(keywords=TEST_WORDS), [row for row in grid_rows("dev") if row["speaker"] != "s1"]
+    talks = [monologue([row for row in rows if row["speaker"] == name][:20]) for name in {r["speaker"] for r in rows}]
+    for late_ms in (None, 0, 400, 900):
+        marked, count = [], 0
+        for samples, pictures, truth in talks:
+            sound = blocks(in_noise([samples], "babble 0")[0][GAP:-GAP])
+            stream = merged(sound, [] if late_ms is None else shifted(pictures, late_ms * MILLISECOND))
+            said = [Word(*word) for word in truth if word[0] in TEST_WORDS]
+            marked += match(map(Detection.of, distinct(Pipeline(model).run(stream))), said)
+            count += len(said)
+        bar = sorted((found.score for found, hit in marked if not hit), reverse=True)[OFFSET_FALSE_ALARMS]
+        hits = sum(hit and found.score > bar for found, hit in marked)
+        print(f"{'no camera' if late_ms is None else f'pictures {late_ms} ms late'}: {hits} of {count}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.lips", description=__doc__)
     parser.add_argument("--work", type=Path, help="the work folder of the lips' training, to measure their gain too")
     options = parser.parse_args()
-    for part in (room, talking):
+    for part in (room, talking, offset):
         part()
     if options.work:
         gain(options.work)

@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from avkws.events import VideoFrame
 from avkws.sources.media import MediaFile
 from avkws.units import SAMPLE_RATE_HZ, SECOND
 from benchmarks.sounds import COMMANDS, in_noise, trimmed
@@ -45,6 +46,10 @@ def orders(count: int) -> tuple[Scene, np.ndarray]:
     sound, spans = in_noise(takes, "ambience 20")
     pictures = talking()[1]
     return (sound, [pictures[n % len(pictures)] for n in range(len(sound) * FPS // SAMPLE_RATE_HZ)]), spans[:, 1]
+
+
+def frames_of(pictures: list[np.ndarray]) -> list[VideoFrame]:
+    return [VideoFrame(number * SECOND // FPS, pixels) for number, pixels in enumerate(pictures)]
 
 
 def filmed(path: Path, scene: Scene) -> Path:

@@ -31,7 +31,7 @@ def face():
 @pytest.mark.parametrize("with_pictures", [False, True])
 def test_a_clock_that_steps_loses_and_repeats_nothing(default_model, demo_samples, face, step_s, with_pictures):
     stream = shifted(merged(blocks(demo_samples), face[::2] * with_pictures), START_NS)
-    between_words = next(n for n, capture in enumerate(stream) if capture.stamp_ns > START_NS + 1.2 * SECOND)
+    between_words = next(n for n, capture in enumerate(stream) if capture.stamp_ns > START_NS + 0.8 * SECOND)
     stepped = stream[:between_words] + shifted(stream[between_words:], round(step_s * SECOND))
     assert words(default_model, stepped) == DEMO_WORDS
 
@@ -47,7 +47,7 @@ def test_messages_that_come_twice_or_with_shaky_stamps_repeat_no_word(default_mo
 
 
 def test_sound_that_is_lost_between_words_loses_no_word(default_model, demo_samples):
-    kept = [block for block in blocks(demo_samples) if not 1.0 < block.stamp_ns / SECOND < 1.2]
+    kept = [block for block in blocks(demo_samples) if not 0.7 < block.stamp_ns / SECOND < 0.9]
     assert words(default_model, kept) == DEMO_WORDS
 
 
@@ -107,7 +107,7 @@ def test_barking_motors_and_other_sounds_give_no_keyword(default_model):
 
 @needs_flite
 def test_the_500th_word_is_heard_as_well_as_the_first_and_memory_stays_level():
-    take, pipeline = np.resize(said("turn left")[4000:-2000], 640 * 40), Pipeline(load_model(), modality=Modality.AUDIO)
+    take, pipeline = said("turn left")[6000 : 6000 + 640 * 34], Pipeline(load_model(), modality=Modality.AUDIO)
 
     def scores_of(rounds):
         chunks = (AudioChunk(n * len(take) * SECOND // 16000, 16000, n * len(take), take) for n in rounds)

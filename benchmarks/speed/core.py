@@ -1,16 +1,17 @@
 """The core alone, beside other spotters in the same process."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from avkws.events import Modality, VideoFrame
+from avkws.events import Modality
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
-from avkws.units import SAMPLE_RATE_HZ, SECOND
+from avkws.units import SAMPLE_RATE_HZ
 from avkws.vision.face_finder import face_finder
 from avkws.vision.spotter import VisualSpotter
 from avkws.words.dictionary import the_dictionary
@@ -35,27 +36,23 @@ def many_words(count: int) -> list[str]:
 
 def sound(_: Path) -> Iterator[tuple[str, ...]]:
     talk = talk_without([], minutes=5)
-    stream, seconds = blocks(talk), len(talk) / SAMPLE_RATE_HZ
-
-    def share(keywords: list[str]) -> float:
-        pipeline = Pipeline(load_model(keywords=keywords), modality=Modality.AUDIO)
-        return cpu_s(lambda: list(pipeline.run(stream))) / seconds
-
-    peer, ours = spotters.pocketsphinx(COMMANDS), share(COMMANDS)
-    theirs = cpu_s(lambda: list(peer(talk))) / seconds
-    yield (
-        "Sound only, unbroken speech, 8 keywords",
-        f"{ours:.2%} of a core",
-        f"{theirs / 2:.2%}",
-        f"PocketSphinx: {theirs:.2%}",
-    )
-    few, many = share(many_words(30)), share(many_words(300))
+    lists = {8: COMMANDS, 30: many_words(30), 300: many_words(300)}
+    models = {count: load_model(keywords=words) for count, words in lists.items()}
+    peer, used_s = spotters.pocketsphinx(COMMANDS), Counter[int | str]()
+    # In turns, so that all meet the same load from whatever else shares the processor.
+    for part in np.array_split(talk, 10):
+        used_s["peer"] += cpu_s(lambda part=part: list(peer(part)))
+        for count, model in models.items():
+            used_s[count] += cpu_s(partial(list, Pipeline(model, modality=Modality.AUDIO).run(blocks(part))))
+    theirs, ours, few, many = (seconds * SAMPLE_RATE_HZ / len(talk) for seconds in used_s.values())
+    baseline = f"PocketSphinx: {theirs:.2%}"
+    yield "Sound only, unbroken speech, 8 keywords", f"{ours:.2%} of a core", f"{theirs / 2:.2%}", baseline
     yield "The same, 300 keywords", f"{many:.2%}", f"{2 * few:.2%}", f"30 keywords: {few:.2%}"
 
 
 def pictures(_: Path) -> Iterator[tuple[str, ...]]:
     samples, shown = scenes.talking()
-    frames = [VideoFrame(number * SECOND // scenes.FPS, pixels) for number, pixels in enumerate(shown)]
+    frames = scenes.frames_of(shown)
     spotter, finder = VisualSpotter(load_model()), face_finder()
     ours = 1000 * cpu_s(lambda: list(map(spotter.push, frames))) / len(frames)
 

@@ -20,7 +20,7 @@ def test_killed_nodes_come_back_and_sound_works_while_the_lips_are_gone(listener
         assert len(listener.keywords) == 2
         for name in ("fusion", "audio_spotter"):
             os.kill(processes_of(drivers.graph)[name], signal.SIGKILL)
-        listener.spin_until(lambda: drivers.graph.output().count("ready for") == 2)
+        drivers.wait_until_ready(2)
         listener.spin_for(1)
         drivers.play(help_only)
     assert [message.keyword for message in listener.keywords] == DEMO_WORDS[:1] * 3

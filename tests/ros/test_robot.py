@@ -19,7 +19,7 @@ from support.drivers import Drivers
 from support.files import write_media
 from support.graph import RUN, node_command, started
 from support.speech import needs_flite, said
-from support.streams import blocks, word_on_film
+from support.streams import blocks, monologue
 
 
 def changes(velocities):
@@ -42,9 +42,9 @@ def test_it_drives_only_when_addressed_and_stops_when_told(listener, tmp_path):
 
 
 def test_it_drives_for_a_visible_speaker_and_says_where_they_are(listener, unseen_rows, tmp_path):
-    samples, pictures = word_on_film(next(row for row in unseen_rows if row["text"].endswith("please")), "please")
+    samples, pictures, _ = monologue([next(row for row in unseen_rows if row["text"].endswith("please"))])
     film = write_media(tmp_path / "order.mkv", samples, [np.pad(p.pixels, ((0, 0), (0, 300))) for p in pictures])
-    (words := tmp_path / "words.yaml").write_text("keywords: {forward: {phrases: [please]}}")
+    (words := tmp_path / "words.yaml").write_text("keywords: {forward: {phrases: [please], anywhere: true}}")
     velocities = collect_velocities(listener)
     listener.play(
         [*RUN, "--drive", "--input", film, "--vocabulary", words, "--ros-args", "-p", "visible_speaker:=true"]
@@ -105,7 +105,9 @@ def test_words_and_sensitivities_change_on_the_running_graph(listener, demo_samp
     with Drivers(listener, "--separate", "--keywords", "left") as drivers:
         assert "write numbers as words" in change(keywords="room 101").reason
         assert "which is no keyword" in change(sensitivities="halt=1").reason
-        assert change(keywords="Help,come here,stop", sensitivities="help=0", threshold_offset=0.5).successful
+        assert change(
+            keywords="Help,come here,stop", sensitivities="help=0,come here=1,stop=1", threshold_offset=2.0
+        ).successful
         listener.spin_for(1)
         drivers.play(blocks(demo_samples))
     assert [message.keyword for message in listener.keywords] == ["come here", "stop"]

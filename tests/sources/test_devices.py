@@ -3,7 +3,7 @@ import pytest
 
 from avkws.audio.channels import ChannelPicker
 from avkws.sources.camera import camera_names, camera_path
-from avkws.sources.microphone import same_device
+from avkws.sources.portaudio import same_device
 from support.data import DEMO_WORDS
 from support.signals import hiss
 from support.speech import heard

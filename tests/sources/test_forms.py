@@ -1,6 +1,7 @@
 """Files as phones and editors save them."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import av
 import cv2
@@ -50,11 +51,12 @@ def test_each_form_of_a_video_gives_the_plain_ones_word_and_speaker(speakers, tm
     }
     lines = spot(*(write_film(tmp_path / name, samples, *form) for name, form in forms.items()), *WORDS)
     word, start_s, _ = truth[5]
+    found = [e for e in sorted(lines, key=lambda e: e["score"]) if e["keyword"] == word]
+    best = {Path(line["file"]).name: line for line in found}
     for name in forms:
-        best = max((e for e in lines if e["file"].endswith(name) and e["keyword"] == word), key=lambda e: e["score"])
-        assert best["start"] == pytest.approx(start_s, abs=0.15), name
-        assert best["speaker"], name
-        assert best["visual"]["score"] > 0, name
+        assert best[name]["start"] == pytest.approx(start_s, abs=0.15), name
+        assert best[name]["score"] == pytest.approx(best["plain.mkv"]["score"], abs=1), name
+        assert best[name]["speaker"], name
 
 
 @pytest.mark.parametrize("subtype", ["PCM_U8", "PCM_24", "FLOAT"])

@@ -11,9 +11,9 @@ from support.graph import RUN, started
 class Drivers:
     """A user's own microphone and camera drivers, and a graph that has none."""
 
-    def __init__(self, listener, *options, waits=True, image=topics.IMAGE, to_message=image_message, wrapper=()):
+    def __init__(self, listener, *options, waits=True, image=topics.IMAGE, to_message=image_message):
         self._listener, self._waits, self._to_message = listener, waits, to_message
-        self._command = [*wrapper, *RUN, "--microphone", "none", "--camera", "none", *options]
+        self._command = [*RUN, "--microphone", "none", "--camera", "none", *options]
         self.audio, self.image = listener.advertise(topics.AUDIO), listener.advertise(image)
         self._stack = ExitStack()
 
@@ -39,14 +39,16 @@ class Drivers:
         listener.spin_until(lambda: self.audio.get_subscription_count() and listener.node.count_publishers("keywords"))
         listener.spin_for(0.5)
 
-    def play(self, stream, linger_s=0.5):
-        """In real time, with the stamps moved to now. Returns what was added to them."""
-        shift_ns = time.time_ns()
-        for capture in (replace(capture, stamp_ns=capture.stamp_ns + shift_ns) for capture in stream):
-            self._listener.spin_until(lambda due_ns=capture.end_ns: time.time_ns() >= due_ns, poll_s=0.004)
+    def play(self, stream, linger_s=0.5, clock_error_ns=0):
+        """In real time, with the stamps moved to now. Returns the time at which it began."""
+        began_ns = time.time_ns()
+        for recorded in stream:
+            due_ns = began_ns + recorded.end_ns
+            self._listener.spin_until(lambda due_ns=due_ns: time.time_ns() >= due_ns, poll_s=0.004)
+            capture = replace(recorded, stamp_ns=began_ns + recorded.stamp_ns + clock_error_ns)
             if isinstance(capture, AudioChunk):
                 self.audio.publish(audio_message(capture, "microphone"))
             else:
                 self.image.publish(self._to_message(capture, "camera"))
         self._listener.spin_for(linger_s)
-        return shift_ns
+        return began_ns

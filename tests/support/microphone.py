@@ -34,7 +34,8 @@ class VirtualMicrophone:
         ]
         command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={m}" for m in modules)]
         private = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"), str(self._folder))
-        self._processes.append(server := subprocess.Popen(command, env=os.environ | private, stderr=subprocess.DEVNULL))
+        quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+        self._processes.append(server := subprocess.Popen(command, env=os.environ | private, **quiet))
         while not socket.exists():
             assert server.poll() is None, "PulseAudio did not start"
             time.sleep(0.05)

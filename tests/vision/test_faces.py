@@ -10,8 +10,8 @@ from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.units import MILLISECOND, SECOND
 from avkws.vision.spotter import VisualSpotter
-from support.data import rows_of
-from support.streams import accepted, blocks, merged, shifted, side_by_side, word_on_film
+from support.data import count_hits, rows_of
+from support.streams import accepted, blocks, merged, shifted, side_by_side
 
 
 @pytest.fixture(scope="module")
@@ -56,15 +56,13 @@ def test_someone_elses_lips_give_no_offset(eager_model, speakers):
     assert pipeline.offset_ns is None
 
 
-def test_the_lips_rescue_a_command_that_noise_hides(unseen_rows):
-    model, rng, counts = load_model(keywords=["please", "again"]), np.random.default_rng(0), np.zeros(2)
-    for row in [row for row in unseen_rows if row["text"].endswith(("please", "again"))][::2]:
-        samples, pictures = word_on_film(row, text := row["text"].split()[-1])
-        sound = blocks(noise.add_noise(samples * 0.05 / noise.speech_level(samples), noise.white(len(samples), rng), 0))
-        counts += [
-            [d.keyword for d in accepted(model, stream)] == [text] for stream in (sound, merged(sound, pictures))
-        ]
-    assert counts[1] > counts[0]
+def test_at_the_default_thresholds_the_lips_rescue_words_that_noise_hides(eager_model, speakers):
+    hits = np.zeros(2)
+    for samples, pictures, truth in speakers:
+        sound = blocks(noise.add_noise(samples / 3, noise.white(len(samples), np.random.default_rng(0)), 0))
+        runs = (accepted(eager_model, stream) for stream in (sound, merged(sound, pictures)))
+        hits += [count_hits([(d.keyword, d.start_ns / SECOND, d.end_ns / SECOND) for d in run], truth) for run in runs]
+    assert hits[1] > hits[0]
 
 
 @pytest.mark.parametrize("hint", [Hint.OK, Hint.NO_FACE, Hint.TOO_DARK, Hint.TOO_SMALL, Hint.TOO_SLOW])

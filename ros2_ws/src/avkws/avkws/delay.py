@@ -14,12 +14,17 @@ class Delay:
         self.least_ns = 0  # the lowest age since the stamps last jumped
 
     def note(self, stamp_ns: int, now_ns: int) -> None:
-        has_jumped = self._previous_ns is None or not 0 <= stamp_ns - self._previous_ns <= JUMP_NS
+        step_ns = -1 if self._previous_ns is None else stamp_ns - self._previous_ns
+        has_jumped = step_ns < 0 or (step_ns > JUMP_NS and not self._is_ours)  # on our clock, a gap is lost data
         self.least_ns = now_ns - stamp_ns if has_jumped else min(self.least_ns, now_ns - stamp_ns)
         self._previous_ns = stamp_ns
 
     def on_our_clock(self, stamp_ns: int) -> int:
-        return stamp_ns if YOUNGEST_NS <= self.least_ns <= OLDEST_NS else stamp_ns + self.least_ns
+        return stamp_ns if self._is_ours else stamp_ns + self.least_ns
+
+    @property
+    def _is_ours(self) -> bool:
+        return YOUNGEST_NS <= self.least_ns <= OLDEST_NS
 
 
 class Shedder:

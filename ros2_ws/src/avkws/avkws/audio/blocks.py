@@ -26,7 +26,7 @@ class BlockCutter:
         self._run_start_ns = self._samples_in = self._samples_out = self._wrong_for_ns = 0
 
     def push(self, chunk: AudioChunk) -> list[AudioChunk]:
-        if not len(chunk.samples):
+        if not len(chunk.samples) or self._repeats_previous(chunk):
             return []
         blocks = []
         if self._continues_run(chunk) and self._wrong_for_ns < LASTING_NS:
@@ -49,6 +49,13 @@ class BlockCutter:
             self._waiting = np.concatenate([self._waiting, *tail])
         self._previous = self._resampler = None
         return [self._cut() for _ in range(0, len(self._waiting), self._block_samples)]
+
+    def _repeats_previous(self, chunk: AudioChunk) -> bool:
+        """As when a relay passes on a topic that is heard directly too."""
+        previous = self._previous
+        return bool(
+            previous and previous.stamp_ns == chunk.stamp_ns and np.array_equal(previous.samples, chunk.samples)
+        )
 
     def _continues_run(self, chunk: AudioChunk) -> bool:
         if self._previous is None or chunk.rate_hz != self._previous.rate_hz:

@@ -1,11 +1,13 @@
 """The audio spotter: sound and speech activity in, candidates and re-scores out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from avkws.audio.blocks import BlockCutter
+from avkws.audio.declipping import Declipper
 from avkws.audio.encoder import EncoderStream
 from avkws.audio.gate import DEFAULT_PRE_ROLL_NS, Gate
 from avkws.audio.meter import Meter
@@ -30,7 +32,7 @@ class AudioSpotter:
         pre_roll_ns: int = DEFAULT_PRE_ROLL_NS,
         max_wait_ns: int = DEFAULT_MAX_WAIT_NS,
     ) -> None:
-        self._cutter, self._meter = BlockCutter(), Meter()
+        self._cutter, self._meter, self._declipper = BlockCutter(), Meter(), Declipper()
         self._new_front_end: Callable[[], Mfcc | EncoderStream] = Mfcc
         self._search = TwoStepSearch(self._new_search(model))
         self.is_gated = True
@@ -83,7 +85,7 @@ class AudioSpotter:
         self._search.is_live = self._meter.is_live
         if self._observes:
             self._search.pass_on(observe_sound(block))
-        return self._front_end.push(block)
+        return self._front_end.push(replace(block, samples=self._declipper.push(block.samples)))
 
     def _take(self, frames: Frames) -> list[SpotterEvent]:
         if self._times_lips:

@@ -19,7 +19,8 @@ from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.sources import NO_DEVICE
 from avkws.sources.camera import Camera, CameraMode, camera_names
-from avkws.sources.microphone import Microphone, input_devices
+from avkws.sources.microphone import Microphone
+from avkws.sources.portaudio import input_devices
 from avkws.sources.pump import Item, Items
 from avkws.sources.recording import captures, open_recording
 from avkws.units import SECOND

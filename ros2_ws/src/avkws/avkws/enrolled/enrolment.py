@@ -22,7 +22,7 @@ from avkws.words.vocabulary import BUNDLED, MAX_TAKES, Keyword, Vocabulary, cont
 
 ADVISED_TAKES = 5
 SHORT_WORD_FRAMES = 30
-MIN_PEERS, STRAY_SHARE = 2, 0.55  # a take strays if it agrees with the others this much less than they do
+MIN_PEERS, STRAY_SHARE = 2, 0.65  # a take strays if it agrees with the others this much less than they do
 CHECKED_TAKES = 8
 
 

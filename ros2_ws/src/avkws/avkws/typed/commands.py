@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from avkws.audio.encoder import AFTER_FRAMES, PAUSE_FRAMES, silence_in
-from avkws.typed.phrase import TaughtPhrase, Way
+from avkws.typed.phrase import Phrase, TaughtPhrase, Way
 from avkws.typed.side_words import SideWords, Span
 from avkws.typed.signs import WHOLE_WORD_SIGN, signs_of
 from avkws.typed.verifier import Pauses, Verifier
@@ -24,6 +24,8 @@ LEAD_IN_CREDIT, TAIL_CREDIT, REQUEST_CREDIT = 5.0, 3.0, 1.0
 CLEAR_LEAD_IN = LEAD_IN_CREDIT - 1  # after a doubtful one, the keyword must end its sentence
 RUN_ON_DOUBT = 1.5
 MAX_TAILS = 2
+# A phrase that is over too soon may be only its first word: "turn around" in the "turn" of "turn left".
+HASTE_DOUBTS = ((4.0, 6.5), (4.0, 0.0))  # from these frames for each phone to these log-odds
 # The verifier's rivals for a long phrase share whole words with it, which few real ones do.
 PHONE_CREDITS = ((3, 8), (0.0, 1.8))  # from these numbers of phones to these log-odds
 WHOLE_WORD_CREDIT = 0.4  # it also trusts the whole-word column less than lone commands warrant
@@ -66,7 +68,7 @@ _OFTEN_UNFINISHED = _beginnings(ASKING) | {*ASKING, *UNFINISHED}
 
 class CommandJudge:
     def __init__(
-        self, verifier: Verifier, lead_ins: SideWords, tails: SideWords, keyword_texts: frozenset[str]
+        self, verifier: Verifier, lead_ins: Sequence[SideWords], tails: SideWords, keyword_texts: frozenset[str]
     ) -> None:
         self._verifier, self._lead_ins, self._tails = verifier, lead_ins, tails
         self._keyword_texts, self._keyword_beginnings = keyword_texts, _beginnings(keyword_texts)
@@ -87,9 +89,13 @@ class CommandJudge:
         if odds[Pauses.ANY] < WORTH_REPORTING:
             return Verdict(odds[Pauses.AROUND], HOPELESS, odds[Pauses.ANY], Pauses.AROUND, first)
 
+        haste = 0.0
+        if isinstance(phrase, Phrase) and len(phrase.spoken) > 1:
+            haste = float(np.interp((end - first) / phrase.phone_count, *HASTE_DOUBTS))
+
         def weighed(before: _Side, after: _Side) -> tuple[float, Pauses, int]:
             pauses = before.pause | after.pause
-            own = odds[pauses] + (_request_credit(keyword, after) if before.words else 0.0)
+            own = odds[pauses] - haste + (_request_credit(keyword, after) if before.words else 0.0)
             doubt = before.doubt / 2 if keyword.stops else before.doubt  # a missed stop is the worse mistake
             doubt *= TAUGHT_DOUBT if isinstance(phrase, TaughtPhrase) else 1
             return (
@@ -101,7 +107,9 @@ class CommandJudge:
         alone = _ANYTHING if keyword.anywhere else _Side(Pauses.BEFORE, doubt=_doubt(columns[since:first]))
         befores, afters = [alone], [_Side(Pauses.AFTER)]
         if odds[Pauses.ANY] > WORTH_READING_AROUND:
-            befores += self._lead_in(phrase, columns, first, since)
+            befores += [
+                side for known in self._lead_ins for side in self._lead_in(known, phrase, columns, first, since)
+            ]
         begun = max(weighed(before, _Side(Pauses.ANY))[0] for before in befores)
         if begun > WORTH_READING_AROUND:
             afters += self._tail(phrase, columns, end)
@@ -119,8 +127,8 @@ class CommandJudge:
         is_asked_for = before.log_odds > CLEAR_LEAD_IN and any(word.text in ASKING for word in before.words)
         return keyword.anywhere or (phrase.text not in _OFTEN_UNFINISHED and (len(phrase.spoken) > 1 or is_asked_for))
 
-    def _lead_in(self, phrase: Way, columns: Floats, first: int, since: int) -> list[_Side]:
-        if (pause := _last_pause(columns, first)) is None or not (run := self._lead_ins.read(columns, pause, first)):
+    def _lead_in(self, known: SideWords, phrase: Way, columns: Floats, first: int, since: int) -> list[_Side]:
+        if (pause := _last_pause(columns, first)) is None or not (run := known.read(columns, pause, first)):
             return []
         phrases = [span.phrase for span in run]
         words = [word for lead_in in phrases for word in lead_in.text.split()]

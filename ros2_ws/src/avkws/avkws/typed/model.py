@@ -56,9 +56,11 @@ class PhoneModel:
         # One keyword may lead to another, as a name does. "Stop right there" must not turn the robot.
         lead_ins = [phrase for keyword, ways in phrases.items() if not keyword.stops for phrase in ways]
         lead_ins += [phrase for text in (*LEAD_INS, *NOT_LEAD_INS) for phrase in phrasebook.ways(text)]
+        # A taught word fits any talk loosely, so what comes before a keyword is also read without those.
+        typed_lead_ins = [phrase for phrase in lead_ins if isinstance(phrase, Phrase)]
         judge = CommandJudge(
             self.verifier,
-            SideWords(lead_ins),
+            [SideWords(typed_lead_ins), *[SideWords(lead_ins)] * (len(lead_ins) > len(typed_lead_ins))],
             SideWords([phrase for text in TAILS for phrase in phrasebook.ways(text)]),
             frozenset(phrase.text for phrase in sought),
         )
