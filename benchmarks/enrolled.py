@@ -6,6 +6,7 @@ import time
 import warnings
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,10 @@ from avkws import api
 from avkws.events import Modality
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
-from avkws.sources.media import MediaFile
 from benchmarks.sounds import in_noise, levelled, talk_without
-from support.data import TEST_WORDS, rows_of
+from support.data import TEST_WORDS, grid_rows, rows_of
 from support.files import write_media
+from support.streams import word_on_film
 
 TAKES, TESTS = 5, 20
 SURROUNDINGS = ("clean", "ambience 10", "babble 10")
@@ -70,6 +71,7 @@ def recall(spotter: api.Spotter, labels: list[str], takes: list[np.ndarray], sur
 
 
 def taught_words(minutes: float) -> None:
+    others = [levelled(row["media"]) for row in rows_of("commands") if row["text"] not in TEST_WORDS][::5]
     for title, words in word_sets().items():
         with tempfile.TemporaryDirectory() as folder:
             started_s = time.process_time()
@@ -81,7 +83,8 @@ def taught_words(minutes: float) -> None:
         print(
             f"{title}, {len(words)} words, {seconds:.1f} s to teach each:",
             *(f"{noise} {recall(spotter, labels, tests, noise)};" for noise in SURROUNDINGS),
-            f"{len(heard(spotter, talk))} false alarms in {len(talk) / 16000 / 3600:.1f} h",
+            f"{len(heard(spotter, talk))} false alarms in {len(talk) / 16000 / 3600:.1f} h;",
+            f"{len(heard(spotter, in_noise(others, 'clean')[0]))} from {len(others)} other words",
             flush=True,
         )
 
@@ -95,25 +98,29 @@ def mandarin() -> None:
 
 
 def lips() -> None:
-    """One speaker's whispered digits teach, and their silent ones test."""
-    rows, digits = rows_of("room_digits"), TEST_WORDS[:10]
-    with tempfile.TemporaryDirectory() as folder:
-        for digit in digits:
-            takes = [row["media"] for row in rows if row["text"] == digit and row["mode"] != "silent"]
-            api.enroll(digit, takes, Path(folder, "words.yaml"))
-        models = {"typed": load_model(keywords=digits), "taught": load_model(vocabulary=f"{folder}/words.yaml")}
-    for title, model in models.items():
-        right = []
-        for row in (row for row in rows if row["mode"] == "silent"):
-            found = Pipeline(model, modality=Modality.VISUAL).run(MediaFile(row["media"]).pictures())
-            best = max(found, key=lambda decision: decision.score, default=None)
-            right.append(best is not None and best.keyword == row["text"])
-        print(f"silent digits by the lips alone, {title}: {sum(right)} of {len(right)}")
+    """Three takes of a new face teach each of four words, cut out of sentences, and its other takes test."""
+    rows, right = [row for row in grid_rows("dev") if row["speaker"] == "s2"], defaultdict(list)
+    films = {word: [word_on_film(row, word) for row in rows if word in row["text"].split()] for word in TEST_WORDS[10:]}
+    with tempfile.TemporaryDirectory() as name:
+        for (word, takes), kind in product(films.items(), ("wav", "mkv")):
+            clips = [(sound, [p.pixels for p in pictures] * (kind == "mkv")) for sound, pictures in takes[:3]]
+            files = [write_media(Path(name, f"{number}.{kind}"), *clip) for number, clip in enumerate(clips)]
+            api.enroll(word, files, Path(name, f"{kind}.yaml"))
+        models = {
+            "typed": load_model(keywords=list(films)),
+            "taught by sound": load_model(vocabulary=f"{name}/wav.yaml"),
+            "taught on film": load_model(vocabulary=f"{name}/mkv.yaml"),
+        }
+    for (title, model), (word, takes) in product(models.items(), films.items()):
+        for _, pictures in takes[3:]:
+            found = Pipeline(model, modality=Modality.VISUAL).run(pictures)
+            right[title].append(max(((d.score, d.keyword) for d in found), default=(0, ""))[1] == word)
+    print("by the lips alone:", {title: f"{sum(marks)} of {len(marks)}" for title, marks in right.items()})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.enrolled", description=__doc__)
-    parser.add_argument("--minutes", type=float, default=120, help="of talk, for false alarms (default: %(default)s)")
+    parser.add_argument("--minutes", type=float, default=60, help="of talk, for false alarms (default: %(default)s)")
     warnings.simplefilter("ignore")
     taught_words(parser.parse_args().minutes)
     mandarin()

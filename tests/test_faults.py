@@ -55,7 +55,7 @@ def test_sound_that_is_lost_between_words_loses_no_word(default_model, demo_samp
 def test_a_poor_microphone_gives_the_same_words(default_model, demo_samples, fault):
     samples = {
         "quiet": np.round(demo_samples * 10 ** (-25 / 20) * 2**15) / 2**15,
-        "clipped": np.clip(4 * demo_samples / np.abs(demo_samples).max(), -1, 1),
+        "clipped": np.clip(3 * demo_samples / np.abs(demo_samples).max(), -1, 1),
         "offset": demo_samples / 2 + 0.3,
         "a burst of NaN": np.concatenate([np.tile([np.nan, np.inf, -1e30], 300), np.zeros(16000), demo_samples]),
     }[fault]

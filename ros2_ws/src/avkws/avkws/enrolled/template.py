@@ -16,7 +16,7 @@ MIN_STATE_FRAMES, MAX_STATE_FRAMES = STATE_FRAMES // 2, STATE_FRAMES * 2
 EARLIER_FRAMES, END_FRAMES = 20, 12  # how far a match may begin before a proposal, and end before its last row
 
 # From these numbers of spoken states to the similarity at which it is as likely as not. Short words match by chance.
-PAR = ((8, 20), (0.672, 0.592))
+PAR = ((8, 20), (0.662, 0.582))
 SLOPE = 35.0
 UNFRAMED_DOUBT = 1.0  # in log-odds, for each side on which no pause is asked for
 NO_PAUSE_BEFORE, NO_PAUSE_AFTER = 4.0, 8.0

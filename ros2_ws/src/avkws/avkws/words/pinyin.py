@@ -10,14 +10,15 @@ def _table(text: str) -> dict[str, Phones]:
     return {spelling: tuple(phones) for spelling, *phones in map(str.split, text.split(","))}
 
 
+# Where several English phones are near, these are the ones in which the default model best heard a Mandarin speaker.
 INITIALS = _table(
-    "b B,p P,m M,f F,d D,t T,n N,l L,g G,k K,h HH,j JH,q CH,x SH,zh JH,ch CH,sh SH,r R,z Z,c T S,s S,y Y,w W"
+    "b B,p P,m M,f F,d D,t T,n N,l L,g G,k K,h HH,j JH,q CH,x S,zh JH,ch CH,sh SH,r ZH,z T S,c T S,s S,y Y,w W"
 )
 # "v" is the vowel of "lü". "ir" and "iz" are what "i" stands for in "shi" and in "si".
 FINALS = _table(
-    "a AA,o AO,e AH,i IY,u UW,v UW,ir ER,iz AH,ai AY,ei EY,ao AW,ou OW,an AE N,en AH N,ang AA NG,eng AH NG,"
-    "ong OW NG,er AA R,ia Y AA,ie Y EH,iao Y AW,iu Y OW,ian IY EH N,in IY N,iang Y AA NG,ing IH NG,iong Y OW NG,"
-    "ua W AA,uo W AO,uai W AY,ui W EY,uan W AA N,un W AH N,uang W AA NG,ve W EH,van W EH N,vn IY N"
+    "a AA AH,o AO,e UH AH,i IY IY,u UW,v UW IY,ir UH,iz AH,ai AY,ei EY,ao AA L,ou OW,an AY N,en AH N,ang AA NG,"
+    "eng AH N,ong OW N,er AA R,ia Y AH,ie IY EH,iao IY OW,iu Y UW,ian IY EH N,in IY N,iang IY AA NG,ing IY NG,"
+    "iong Y OW NG,ua W AA,uo W AO,uai W AY,ui W IY,uan W AA N,un W AH N,uang W AA N,ve UW EH,van Y EH N,vn IH N"
 )
 _WRITTEN_FINALS = sorted({*FINALS, "ue"} - {"ir", "iz"}, key=len, reverse=True)
 # An "n", "g" or "r" before a vowel begins the next syllable.
