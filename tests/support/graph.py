@@ -99,6 +99,6 @@ def node_command(name, *parameters):
 
 def processes_of(graph):
     """Each node's process id, in a graph of separate nodes."""
-    children = Path(f"/proc/{graph.pid}/task/{graph.pid}/children").read_text().split()
+    children = " ".join(file.read_text() for file in Path(f"/proc/{graph.pid}/task").glob("*/children")).split()
     commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text().split("\0") for pid in children}
     return {Path(part).name: pid for pid, parts in commands.items() for part in parts if "/lib/avkws_ros/" in part}

@@ -90,4 +90,7 @@ def _draw_weight(canvas: Pixels, decision: Decision) -> None:
 
 
 def _write(canvas: Pixels, text: str, place: tuple[int, int], colour: tuple[int, int, int]) -> None:
+    (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.42, 1)
+    if text and place[1] < PICTURE_HEIGHT:
+        cv2.rectangle(canvas, (place[0], place[1] + 3), (place[0] + width, place[1] - height), (0, 0, 0), cv2.FILLED)
     cv2.putText(canvas, text, place, cv2.FONT_HERSHEY_SIMPLEX, 0.42, colour, 1, cv2.LINE_AA)

@@ -1,6 +1,7 @@
 """Judges whether a keyword was said, and said as a command: alone, or in a short request."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -80,8 +81,8 @@ class CommandJudge:
             return _NO_CHANCE if odds is None else np.maximum(odds - LEAD_IN_CREDIT / 2 * (not is_keyword), HOPELESS)
         if (signs := signs_of(phrase, columns, first, end)) is None:
             return _NO_CHANCE
-        credit = np.interp(phrase.phone_count, *PHONE_CREDITS) + WHOLE_WORD_CREDIT * signs[WHOLE_WORD_SIGN]
-        return self._verifier.log_odds(signs) + credit * is_keyword
+        credit = _phone_credit(phrase.phone_count) + WHOLE_WORD_CREDIT * float(signs[WHOLE_WORD_SIGN])
+        return self._verifier.log_odds(signs) + np.float64(credit * is_keyword)
 
     def verdict(self, keyword: Keyword, phrase: Way, columns: Floats, first: int, end: int, since: int) -> Verdict:
         """Speech before the row `since` belongs to an earlier command, and is not talk."""
@@ -152,6 +153,11 @@ class CommandJudge:
         outer = run[0] if pause is Pauses.BEFORE else run[-1]
         odds = {span: self.log_odds(span.phrase, columns, span.first, span.end, is_keyword=False) for span in run}
         return min(float(odds[span][pause if span is outer else Pauses.ANY]) for span in run)
+
+
+@cache
+def _phone_credit(phone_count: int) -> float:
+    return float(np.interp(phone_count, *PHONE_CREDITS))
 
 
 def _request_credit(keyword: Keyword, after: _Side) -> float:

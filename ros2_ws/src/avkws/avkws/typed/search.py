@@ -119,6 +119,6 @@ class TypedSearch(Search):
         return Evidence(tuple(ratios), sureness, cues, rhythm_of(np.exp(recent)))
 
     def _stretch(self, place: Place, frames_after: int) -> tuple[Floats, int, int]:
-        edges_ns = np.array([place.start_ns, place.end_ns]) - FRAME_NS // 2  # half a frame absorbs the stamps' drift
+        edges_ns = [place.start_ns - FRAME_NS // 2, place.end_ns - FRAME_NS // 2]  # this absorbs the stamps' drift
         first, end = self.history.stamps_ns.searchsorted(edges_ns).tolist()
         return self.history.values[: end + frames_after], first, end
