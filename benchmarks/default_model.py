@@ -80,6 +80,14 @@ def after_talk() -> None:
         print(f"{pause_s} s after talk: {hits} of {len(rows)}")
 
 
+def clipped() -> None:
+    model, rows = load_model(keywords=COMMANDS), [row for row in rows_of("commands") if row["text"] in COMMANDS][::7]
+    takes = [(row["text"], samples / np.abs(samples).max()) for row in rows for samples in [levelled(row["media"])]]
+    for over_db in (0, 6, 12, 20):
+        hits = sum(heard(model, np.clip(samples * 10 ** (over_db / 20), -1, 1)) == [word] for word, samples in takes)
+        print(f"peaks {over_db} dB past full scale: {hits} of {len(takes)}")
+
+
 def false_alarms() -> None:
     model = load_model()
     sounds = {
@@ -111,7 +119,7 @@ def calibration() -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (requests, joined_requests, after_talk, false_alarms, calibration)}
+PARTS = {part.__name__: part for part in (requests, joined_requests, after_talk, clipped, false_alarms, calibration)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

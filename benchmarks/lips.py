@@ -1,7 +1,9 @@
 """The default model's lips: what they add in noise, to words they were and were not trained on, and in other rooms."""
 
 import argparse
-from collections import Counter
+import json
+import tempfile
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,9 +24,10 @@ from avkws.units import MILLISECOND
 from avkws.vision.mouth import CROP_WIDTH
 from benchmarks.sounds import GAP, in_noise
 from support.data import TEST_WORDS, grid_rows, rows_of
-from support.streams import blocks, merged, monologue, shifted
+from support.streams import accepted, blocks, merged, monologue, shifted
 
 DIGITS = TEST_WORDS[:10]
+ANYWHERE = {"anywhere": True}
 SNRS_DB = (0, 3, 6, 10)
 FALSE_PER_KEYWORD_HOUR = 25  # so few clips cannot resolve a lower rate
 OFFSET_FALSE_ALARMS = 15  # about that rate
@@ -94,8 +97,7 @@ def talking() -> None:
 
 def offset() -> None:
     """Up to a minute of each speaker in babble at 0 dB, with a camera that is late."""
-    model, rows = load_model(keywords=TEST_WORDS), [row for row in grid_rows("dev") if row["speaker"] != "s1"]
-    talks = [monologue([row for row in rows if row["speaker"] == name][:20]) for name in {r["speaker"] for r in rows}]
+    model, talks = load_model(keywords=TEST_WORDS), _talks(20)
     for late_ms in (None, 0, 400, 900):
         marked, count = [], 0
         for samples, pictures, truth in talks:
@@ -109,11 +111,34 @@ def offset() -> None:
         print(f"{'no camera' if late_ms is None else f'pictures {late_ms} ms late'}: {hits} of {count}")
 
 
+def who_spoke() -> None:
+    """Each speaker's heard words, beside their own face, someone else's talking one, and a still one."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "words.yaml")).write_text(json.dumps({"keywords": dict.fromkeys(TEST_WORDS, ANYWHERE)}))
+        model = load_model(vocabulary=str(file))
+    talks, named = _talks(8), defaultdict(list)
+    for (samples, pictures, _), (_, others, _) in zip(talks, talks[1:] + talks[:1], strict=True):
+        views = {
+            "own": pictures,
+            "another": [replace(p, pixels=others[(n + 35) % len(others)].pixels) for n, p in enumerate(pictures)],
+            "still": [replace(p, pixels=pictures[0].pixels) for p in pictures],
+        }
+        for title, view in views.items():
+            named[title] += [d.speaker is not None for d in accepted(model, merged(blocks(samples), view))]
+    print("named as the speaker:", {title: f"{sum(marks)} of {len(marks)}" for title, marks in named.items()})
+
+
+def _talks(sentences: int) -> list[tuple]:
+    rows = grid_rows("dev")
+    names = sorted({row["speaker"] for row in rows} - {"s1"})
+    return [monologue([row for row in rows if row["speaker"] == name][:sentences]) for name in names]
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks.lips", description=__doc__)
     parser.add_argument("--work", type=Path, help="the work folder of the lips' training, to measure their gain too")
     options = parser.parse_args()
-    for part in (room, talking, offset):
+    for part in (room, talking, offset, who_spoke):
         part()
     if options.work:
         gain(options.work)
