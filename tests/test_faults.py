@@ -107,7 +107,10 @@ def test_barking_motors_and_other_sounds_give_no_keyword(default_model):
 
 @needs_flite
 def test_the_500th_word_is_heard_as_well_as_the_first_and_memory_stays_level():
-    take, pipeline = said("turn left")[6000 : 6000 + 640 * 34], Pipeline(load_model(), modality=Modality.AUDIO)
+    take, pipeline = (
+        said("stop")[8000 : 8000 + 640 * 22],
+        Pipeline(load_model(keywords=["stop"]), modality=Modality.AUDIO),
+    )
 
     def scores_of(rounds):
         chunks = (AudioChunk(n * len(take) * SECOND // 16000, 16000, n * len(take), take) for n in rounds)

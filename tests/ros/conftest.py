@@ -12,7 +12,7 @@ _domains = itertools.count(os.getpid())
 @pytest.fixture(autouse=True)
 def own_domain(monkeypatch):
     """Keeps each test away from the last one's nodes, and from a robot on the same machine."""
-    monkeypatch.setenv("ROS_DOMAIN_ID", str(20 + 40 * (_WORKER % 2) + next(_domains) % 40))
+    monkeypatch.setenv("ROS_DOMAIN_ID", str(20 + 20 * (_WORKER % 4) + next(_domains) % 20))
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import os
+import select
 import signal
 
 import numpy as np
@@ -9,7 +10,7 @@ from avkws.units import SECOND
 from avkws_ros import topics
 from support.data import DEMO, DEMO_WORDS, PAPER
 from support.files import write_media
-from support.graph import RUN, node_command, started
+from support.graph import RUN, node_command, processes_of, started
 
 
 def test_the_real_microphone_node_hears_a_virtual_source(listener, virtual_microphone, demo_samples):
@@ -28,14 +29,15 @@ def test_the_real_microphone_node_hears_a_virtual_source(listener, virtual_micro
     assert set(np.diff([message.sample_index for message in audio])) == {640}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_the_runner_leaves_no_node_behind(listener, stop):
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)])
+def test_stopping_the_runner_leaves_no_node_behind(listener, stop, status):
     with started([*RUN, "--input", DEMO, "--separate"]) as graph:
         listener.spin_until(lambda: "ready for" in graph.output() or graph.poll() is not None)
+        nodes = [os.pidfd_open(pid) for pid in processes_of(graph).values()]
         graph.send_signal(stop)
-        assert graph.wait(30) == 0
-        with pytest.raises(ProcessLookupError):
-            os.killpg(graph.pid, 0)
+        assert graph.wait(30) == status
+        assert len(nodes) > 5
+        assert all(select.select([node], [], [], 20)[0] for node in nodes)
 
 
 @pytest.mark.parametrize("options", [[], ["--separate"]])

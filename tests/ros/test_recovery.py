@@ -4,7 +4,8 @@ import signal
 import numpy as np
 
 from avkws_ros import topics
-from support.data import DEMO_WORDS
+from support.commands import spot
+from support.data import DEMO, DEMO_WORDS
 from support.drivers import Drivers
 from support.files import write_media
 from support.graph import RUN, node_command, processes_of, started
@@ -65,3 +66,20 @@ def test_a_camera_that_appears_later_is_opened(listener, tmp_path):
         write_media(tmp_path / "ready.mp4", pictures=[np.zeros((48, 64), np.uint8)] * 250).rename(file)
         listener.spin_until(lambda: frames)
         assert "is there after" in camera.output()
+
+
+def test_a_recording_that_is_interrupted_can_be_replayed(listener, tmp_path):
+    with started([*RUN, "--input", DEMO, "--record", bag := tmp_path / "bag"]) as graph:
+        listener.spin_until(lambda: listener.keywords)
+        graph.send_signal(signal.SIGINT)
+        assert graph.wait(20) == 0
+    assert spot(bag)[0]["keyword"] == DEMO_WORDS[0]
+
+
+def test_a_recording_that_fills_the_disk_ends_with_the_reason(tmp_path):
+    film = write_media(tmp_path / "wall.mkv", np.zeros(16000), [np.zeros((480, 640), np.uint8)] * 25)
+    command = ["prlimit", "--fsize=3000000", *RUN, "--input", film, "--record", tmp_path / "bag"]
+    with started(command) as graph:
+        assert graph.wait(60) == 1
+        assert "cannot write" in graph.output()
+        assert "Traceback" not in graph.output()

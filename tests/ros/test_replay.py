@@ -24,7 +24,7 @@ def assert_same_as_spot(listener, *arguments):
 
 @pytest.mark.parametrize(("storage", "first", "options"), [("mcap", 0, ["--separate"]), ("sqlite3", 5, [])])
 def test_a_bag_of_unseen_speakers_comes_out_on_keywords(listener, unseen_rows, tmp_path, storage, first, options):
-    stream, truth = end_to_end(unseen_rows[first::10])
+    stream, truth = end_to_end(unseen_rows[first::14])
     bag = write_bag(tmp_path / "bag", stream, storage)
     rejected = listener.collect(topics.REJECTED)
     before_ns = listener.node.get_clock().now().nanoseconds

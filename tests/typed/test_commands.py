@@ -18,6 +18,7 @@ missed = pytest.mark.xfail(reason="the bundled model misses this take", strict=T
         ("robot could you move forward", ["forward"]),
         ("Robot, could you please turn left", ["left"]),
         ("go forward", ["forward"]),
+        ("turn left", ["left"]),
         ("turn left at the door", ["left"]),
         ("forward please", ["forward"]),
         pytest.param("left please", ["left"], marks=missed),

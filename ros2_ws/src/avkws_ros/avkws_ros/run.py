@@ -1,7 +1,9 @@
 """./avkws run: the whole graph without ros2 launch."""
 
 import argparse
+import ctypes
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -16,6 +18,7 @@ from avkws_ros.graph import OPTION_DESCRIPTIONS, RESPAWN_DELAY_S, SWITCHES, Grap
 from avkws_ros.process import run_nodes
 
 STOP_WAIT_S = 10
+PR_SET_PDEATHSIG = 1
 
 
 def main() -> int:
@@ -58,7 +61,7 @@ def _run_separately(specs: list[NodeSpec], ros_arguments: list[str]) -> int:
                     return int(child.returncode != 0)
                 if child:
                     say(f"{spec.name} ended with status {child.returncode}; starting it again")
-                children[spec.name] = subprocess.Popen(_command(spec, ros_arguments))
+                children[spec.name] = subprocess.Popen(_command(spec, ros_arguments), preexec_fn=_end_with_parent)
             time.sleep(RESPAWN_DELAY_S)
     except KeyboardInterrupt:
         return 0
@@ -70,6 +73,11 @@ def _run_separately(specs: list[NodeSpec], ros_arguments: list[str]) -> int:
                 child.wait(STOP_WAIT_S)
             except subprocess.TimeoutExpired:
                 child.kill()
+
+
+def _end_with_parent() -> None:
+    """Or a runner that is killed outright would leave its nodes holding the devices."""
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, int(signal.SIGTERM))
 
 
 def _command(spec: NodeSpec, ros_arguments: list[str]) -> list[str]:

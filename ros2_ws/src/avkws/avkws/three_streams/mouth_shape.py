@@ -7,8 +7,6 @@ from avkws.frames import Frames
 from avkws.units import Floats
 from avkws.vision.landmarks import LIPS
 
-SHAPE_SIZE = 3
-
 # A generic adult face in millimetres, by dlib's landmark numbers: x to the picture's right, y down, z forwards.
 # These points do not move in speech. The face's edges are far behind the rest, which steadies the pose.
 _MIDLINE = {27: (0, -2, 14), 28: (0, 10, 21), 29: (0, 21, 28), 30: (0, 33, 35), 33: (0, 48, 23)}
