@@ -16,5 +16,5 @@ def cpu_s(pid: int) -> float:
 
 
 def memory_mb(pid: int, kind: str = "VmRSS") -> float:
-    """VmRSS is what is resident, and VmHWM its peak."""
+    """VmRSS is what is resident, and VmHWM its peak. RssAnon leaves out files, whose pages Linux may drop at will."""
     return int(Path(f"/proc/{pid}/status").read_text().partition(f"{kind}:")[2].split()[0]) * 1024 / 1e6

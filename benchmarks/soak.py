@@ -41,7 +41,7 @@ def core(hours: float) -> None:
         for capture in stream:
             moved = replace(capture, stamp_ns=capture.stamp_ns + number * ROUND_S * SECOND)
             waits_ms += [(moved.end_ns - d.end_ns) / 1e6 for d in pipeline.push(moved) if d.accepted]
-        rounds.append((processes.memory_mb(os.getpid()), waits_ms))
+        rounds.append((processes.memory_mb(os.getpid(), "RssAnon"), waits_ms))
     _report(f"the core, {hours} hours", rounds)
 
 
@@ -55,7 +55,7 @@ def graph(minutes: float) -> None:
             listener.keywords.clear()
             drivers.play(stream, linger_s=0)
             waits_ms = [(nanoseconds(k.header.stamp) - nanoseconds(k.end)) / 1e6 for k in listener.keywords]
-            rounds.append((processes.memory_mb(drivers.graph.pid), waits_ms))
+            rounds.append((processes.memory_mb(drivers.graph.pid, "RssAnon"), waits_ms))
     _report(f"the graph, {minutes} minutes", rounds)
 
 
