@@ -26,7 +26,9 @@ def checkout(tmp_path_factory):
 def test_pip_installs_a_working_command_with_its_model_from_a_git_url(checkout, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     programs, isolated = tmp_path / "venv" / "bin", ["env", "-u", "PYTHONPATH"]
-    subprocess.run([*isolated, programs / "pip", "install", "--quiet", f"git+{checkout.as_uri()}"], check=True)
+    subprocess.run(
+        [*isolated, programs / "pip", "install", "--quiet", "--no-compile", f"git+{checkout.as_uri()}"], check=True
+    )
     output = subprocess.check_output([*isolated, programs / "avkws", "spot", DEMO], cwd=tmp_path, text=True)
     assert [line.removeprefix(str(DEMO)).split()[0] for line in output.splitlines()] == DEMO_WORDS
     for command, cause in ((["listen", "--microphone", "no such"], "Input devices"), (["train"], "pip install")):

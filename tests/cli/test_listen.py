@@ -21,13 +21,13 @@ def test_listen_prints_what_is_said_into_the_microphone(virtual_microphone, requ
     ) as listen:
         try:
             assert "listening" in listen.stderr.readline()
+            assert "cannot open the camera" in listen.stderr.readline()
             virtual_microphone.play(np.pad(request.getfixturevalue(sound), 2 * 16000))
             listen.send_signal(signal.SIGINT)
             output, notices = listen.communicate(timeout=20)
         finally:
             listen.kill()
     assert [line.split()[0] for line in output.splitlines()] == words
-    assert "cannot open the camera" in notices
     assert "Traceback" not in notices
 
 

@@ -16,7 +16,7 @@ from support.graph import RUN, node_command, processes_of, started
 def test_the_real_microphone_node_hears_a_virtual_source(listener, virtual_microphone, demo_samples):
     audio = listener.collect(topics.AUDIO)
     with started([*RUN, "--microphone", "pulse", "--camera", "/no/camera"], virtual_microphone.environment) as graph:
-        listener.spin_until(lambda: len(audio) > 40 or graph.poll() is not None)
+        listener.spin_until(lambda: (audio and "ready for" in graph.output()) or graph.poll() is not None)
         before_ns = listener.node.get_clock().now().nanoseconds
         virtual_microphone.play(demo_samples)
         listener.spin_for(2)
@@ -66,7 +66,7 @@ def test_the_camera_node_captures_a_video_source_in_order_and_at_its_pace(listen
 
 
 def test_a_camera_that_shows_no_face_is_reported(virtual_microphone, listener, tmp_path):
-    video = write_media(tmp_path / "wall.mp4", pictures=[np.full((120, 160), 90, np.uint8)] * 100)
+    video = write_media(tmp_path / "wall.mp4", pictures=[np.full((120, 160), 90, np.uint8)] * 1000)
     with started([*RUN, *PAPER, "--microphone", "pulse", "--camera", video], virtual_microphone.environment) as graph:
-        listener.spin_until(lambda: "no more pictures" in graph.output() or graph.poll() is not None)
+        listener.spin_until(lambda: "no face" in graph.output() or graph.poll() is not None)
         assert "no face; spotting by sound alone" in graph.output()

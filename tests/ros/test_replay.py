@@ -22,7 +22,7 @@ def assert_same_as_spot(listener, *arguments):
     assert [message.score for message in listener.keywords] == pytest.approx([e["score"] for e in expected], abs=1e-3)
 
 
-@pytest.mark.parametrize(("storage", "first", "options"), [("mcap", 0, ["--separate"]), ("sqlite3", 5, [])])
+@pytest.mark.parametrize(("storage", "first", "options"), [("mcap", 0, ["--separate"]), ("sqlite3", 1, [])])
 def test_a_bag_of_unseen_speakers_comes_out_on_keywords(listener, unseen_rows, tmp_path, storage, first, options):
     stream, truth = end_to_end(unseen_rows[first::14])
     bag = write_bag(tmp_path / "bag", stream, storage)

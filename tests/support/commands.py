@@ -7,8 +7,8 @@ import sys
 from support.data import count_hits
 
 
-def avkws(*arguments, wrapper=(), timeout=600, **options):
-    command = [*wrapper, sys.executable, "-m", "avkws", *map(str, arguments)]
+def avkws(*arguments, timeout=600, **options):
+    command = [sys.executable, "-m", "avkws", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
 

@@ -47,13 +47,14 @@ def unseen_rows():
 def small_model(tmp_path_factory):
     """Gives the folder of a model with that kind of fusion, trained on a few sentences by one speaker."""
     folder = tmp_path_factory.mktemp("trained")
-    rows = [row for row in grid_rows("train") if row["speaker"] == "s1"][::33][:24]
+    own = [row for row in grid_rows("train") if row["speaker"] == "s1"]
+    rows = [row for word in SMALL_MODEL_WORDS for row in [r for r in own if r["text"].endswith(word)][::43][:3]]
     arguments = [write_manifest(folder / "train.jsonl", rows), "--keywords", ",".join(SMALL_MODEL_WORDS)]
 
     @cache
     def trained(fusion):
         options = ["--fusion", fusion, "--output", folder / fusion, "--cache", folder]
-        result = avkws("train", *arguments, *options, wrapper=["nice", "-n", "19"], timeout=1800)
+        result = avkws("train", *arguments, *options, timeout=1800)
         assert result.returncode == 0, result.stderr
         assert "too few speakers" in result.stderr
         return folder / fusion

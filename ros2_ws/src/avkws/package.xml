@@ -20,7 +20,6 @@
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-rosbags-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-sounddevice-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 

@@ -1,6 +1,5 @@
 """Two ways to tell whether a block of 16 kHz sound holds speech."""
 
-import warnings
 from collections import deque
 from collections.abc import Callable
 from typing import Protocol
@@ -15,6 +14,7 @@ SPEECH_BAND = slice(200 * FFT_SIZE // SAMPLE_RATE_HZ, 4000 * FFT_SIZE // SAMPLE_
 SILENCE_DB = -60.0  # band power of about one step of 16-bit sound
 MEMORY_BLOCKS = 150  # 6 s
 REFIT_BLOCKS = 12
+EM_ROUNDS, EM_TOLERANCE, MIN_VARIANCE = 8, 0.01, 0.1
 NOISE_DEVIATIONS = 2.5
 MIN_MARGIN_DB = 2.5
 MAX_MARGIN_DB = 10.0  # in unbroken speech the quieter Gaussian is wide, and is itself partly speech
@@ -48,28 +48,27 @@ class GmmDetector:
         return level_db > self._threshold_db
 
     def _refit(self) -> None:
-        # The default model never gets here, and is spared a second and 50 MB.
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.mixture import GaussianMixture
+        means, variances = _two_gaussians(np.array(self._levels_db))
+        noise = means.argmin()
+        margin_db = np.clip(NOISE_DEVIATIONS * variances[noise] ** 0.5, MIN_MARGIN_DB, MAX_MARGIN_DB)
+        self._threshold_db = float(means[noise] + margin_db)
 
-        levels_db = np.array(self._levels_db)[:, None]
-        mixture = GaussianMixture(
-            2,
-            covariance_type="spherical",
-            reg_covar=0.1,
-            max_iter=8,
-            tol=0.01,
-            weights_init=[0.5, 0.5],
-            means_init=np.percentile(levels_db, [[10], [90]]),
-            precisions_init=np.full(2, 4 / (levels_db.var() + 0.1)),
-            init_params="random_from_data",
-            random_state=0,
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            mixture.fit(levels_db)
-        noise = mixture.means_.argmin()
-        margin_db = np.clip(NOISE_DEVIATIONS * mixture.covariances_[noise] ** 0.5, MIN_MARGIN_DB, MAX_MARGIN_DB)
-        self._threshold_db = float(mixture.means_[noise, 0] + margin_db)
+
+def _two_gaussians(values: Floats) -> tuple[Floats, Floats]:
+    """Their means and variances, by EM. scikit-learn would hold up a live stream for seconds as it loaded."""
+    weights, means = np.full(2, 0.5), np.percentile(values, [10, 90])
+    variances, fit = np.full(2, (values.var() + MIN_VARIANCE) / 4), -np.inf
+    for _ in range(EM_ROUNDS):
+        joint = np.log(weights / np.sqrt(variances)) - (values[:, None] - means) ** 2 / (2 * variances)
+        totals = np.logaddexp(joint[:, :1], joint[:, 1:])
+        shares = np.exp(joint - totals)
+        weights = shares.sum(axis=0) + 1e-14
+        means = values @ shares / weights
+        variances = (shares * (values[:, None] - means) ** 2).sum(axis=0) / weights + MIN_VARIANCE
+        weights, previous, fit = weights / len(values), fit, totals.mean()
+        if abs(fit - previous) < EM_TOLERANCE:
+            break
+    return means, variances
 
 
 class WebrtcDetector:
