@@ -47,8 +47,7 @@ def unseen_rows():
 def small_model(tmp_path_factory):
     """Gives the folder of a model with that kind of fusion, trained on a few sentences by one speaker."""
     folder = tmp_path_factory.mktemp("trained")
-    own = [row for row in grid_rows("train") if row["speaker"] == "s1"]
-    rows = [row for word in SMALL_MODEL_WORDS for row in [r for r in own if r["text"].endswith(word)][::43][:3]]
+    rows = [row for row in grid_rows("train") if row["speaker"] == "s1"][::33][:24]
     arguments = [write_manifest(folder / "train.jsonl", rows), "--keywords", ",".join(SMALL_MODEL_WORDS)]
 
     @cache
