@@ -69,7 +69,7 @@ def _model(options: argparse.Namespace) -> Iterator[Finding]:
 
 
 def _microphone(options: argparse.Namespace) -> Iterator[Finding]:
-    yield Finding(OK, f"devices: {_listed({device['index']: device['name'] for device in input_devices()})}")
+    yield from _listed({device["index"]: device["name"] for device in input_devices()})
     microphone = Microphone(options.microphone, time.monotonic_ns, lambda _: None)
     health = SoundHealth()
     for chunk in _first(SOUND_BLOCKS, microphone.chunks()):
@@ -81,7 +81,7 @@ def _microphone(options: argparse.Namespace) -> Iterator[Finding]:
 
 
 def _camera(options: argparse.Namespace) -> Iterator[Finding]:
-    yield Finding(OK, f"devices: {_listed(camera_names())}")
+    yield from _listed(camera_names())
     if options.camera == NO_DEVICE:
         return
     frames = _first(PICTURES, Camera(options.camera, CameraMode(), time.monotonic_ns, lambda _: None).frames())
@@ -111,9 +111,10 @@ def _ros(_: argparse.Namespace) -> Iterator[Finding]:
         yield Finding(WARNING, f"the nodes cannot start ({trial.stderr.strip().rpartition(chr(10))[2]}): {cure}")
         return
     yield Finding(OK, f"{os.environ.get('ROS_DISTRO', 'ROS 2')}, in domain {os.environ.get('ROS_DOMAIN_ID', 0)}")
-    if os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") not in ("LOCALHOST", "OFF") or os.environ.get(
-        "ROS_STATIC_PEERS"
-    ):
+    is_local = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") in ("LOCALHOST", "OFF")
+    if is_local and not os.environ.get("ROS_STATIC_PEERS"):
+        yield Finding(OK, "the nodes are found from this machine only")
+    else:
         cure = "export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST and unset ROS_STATIC_PEERS, or see docs/security.md"
         yield Finding(WARNING, f"other machines can read the sound and pictures, and publish commands: {cure}")
 
@@ -128,5 +129,5 @@ def _first(count: int, items: Items[Item]) -> list[Item]:
     return found
 
 
-def _listed(names: dict) -> str:
-    return "; ".join(f"{key}: {name}" for key, name in names.items()) or "none"
+def _listed(names: dict) -> Iterator[Finding]:
+    return (Finding(OK, f"found {key}: {name}") for key, name in names.items())

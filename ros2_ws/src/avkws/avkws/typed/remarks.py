@@ -7,7 +7,7 @@ from itertools import combinations
 from avkws.typed.phrase import Phrase
 from avkws.words.lexicon import Entry, Source
 from avkws.words.phones import VOWELS, Phones
-from avkws.words.vocabulary import Keyword, read_vocabulary
+from avkws.words.vocabulary import BUNDLED, Keyword, plain_words, read_vocabulary
 
 MAX_SHORT_PHONES = 3
 
@@ -19,8 +19,9 @@ def remarks_on(ways: Mapping[Keyword, Sequence[Phrase]], entries: Sequence[Entry
                 f"{entry.word!r} is not in the dictionary, so it is taken to sound {entry.written}; "
                 "a vocabulary can correct that"
             )
-    # Nothing is said of the default words, or of those that the network knows whole, since the user cannot do better.
-    usual = {text for keyword in read_vocabulary().keywords for text in keyword.phrases}
+    # Nothing is said of the bundled words, or of those that the network knows whole, since the user cannot do better.
+    bundled = (keyword for path in BUNDLED.values() for keyword in read_vocabulary(path).keywords)
+    usual = {" ".join(plain_words(text)) for keyword in bundled for text in keyword.phrases}
     usual |= {way.text for phrases in ways.values() for way in phrases if way.whole_word_column}
     sounds = {sum(way.spoken, ()): (keyword.label, way.text) for keyword, phrases in ways.items() for way in phrases}
     if short := {text: None for phones, (_, text) in sounds.items() if _is_short(phones) and text not in usual}:

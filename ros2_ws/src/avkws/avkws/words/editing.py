@@ -31,6 +31,7 @@ def with_takes(content: bytes, path: Path, label: str, takes: Sequence[Path], ki
         (label, None),
     )
     settings = keywords[name] = keywords.get(name) or CommentedMap()
+    settings.fa.set_block_style()
     if earlier and earlier.phrases:
         settings.setdefault(_as_written("phrases", settings), list(earlier.phrases))
     if kind:

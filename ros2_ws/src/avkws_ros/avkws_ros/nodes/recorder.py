@@ -10,7 +10,7 @@ from avkws.errors import AvkwsError
 from avkws.sources.bag_writer import BagWriter
 from avkws_ros import topics
 from avkws_ros.graph_node import GraphNode
-from avkws_ros.inlet import IMAGE_PARAMETER, Inlet, image_topic
+from avkws_ros.inlet import CHECK_S, IMAGE_PARAMETER, Inlet, image_topic
 
 RESULTS = (topics.KEYWORDS, topics.REJECTED, topics.MUTE, topics.VIEW_HINT, topics.VIDEO_OFFSET, topics.DIAGNOSTICS)
 MIN_FREE_BYTES = 200_000_000  # it stops while there is room to finish the bag, and for the robot to go on
@@ -29,9 +29,11 @@ class RecorderNode(GraphNode):
         # They are stored under the usual names, so that the bag plays wherever it came from.
         sources = {topic.name: topic for topic in (topics.AUDIO, *RESULTS)} | {topics.IMAGE.name: image_topic(self)}
         self._inlets = {
-            name: Inlet(self, topic, partial(self._write, name), raw=True) for name, topic in sources.items()
+            name: Inlet(self, topic, partial(self._write, name), raw=True, polls=False)
+            for name, topic in sources.items()
         }
         self._inlets[topics.AUDIO.name].open()
+        self.every(CHECK_S, self._follow)
         self.every(0.5, self._check_room)
         self.announce_when_connected(f"recording sound and pictures in {self._folder}")
 
@@ -41,6 +43,10 @@ class RecorderNode(GraphNode):
     def check(self) -> None:
         if self._error:
             raise self._error
+
+    def _follow(self) -> None:
+        for inlet in self._inlets.values():
+            inlet.follow()
 
     def _check_room(self) -> None:
         if shutil.disk_usage(self._folder).free < MIN_FREE_BYTES:
