@@ -21,6 +21,8 @@ from support.signals import hiss
 from support.speech import heard
 from support.streams import word_on_film
 
+pytestmark = pytest.mark.xdist_group("taught")  # or each worker would teach the same words
+
 
 def takes_of(text):
     return [row["media"] for row in rows_of("phrases") if row["text"] == text]
