@@ -1,4 +1,6 @@
 import math
+import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -50,10 +52,16 @@ def test_a_video_gives_what_spot_gives_whatever_the_chunk_size(listener, unseen_
     assert_same_as_spot(listener, *PAPER, video)
 
 
-def test_separate_nodes_fuse_typed_words_as_spot_does(listener, unseen_rows):
+def test_separate_nodes_fuse_typed_words_as_spot_does_though_one_is_held_up(listener, unseen_rows):
     options = ["--keywords", "again,now,please,soon,zero,five,seven"]
     rejected = listener.collect(topics.REJECTED)
-    listener.play([*RUN, "--input", unseen_rows[1]["media"], "--separate", *options])
+    with graph.started([*RUN, "--input", unseen_rows[1]["media"], "--separate", *options]) as process:
+        listener.spin_until(lambda: listener.starts)
+        os.kill(visual_spotter := graph.processes_of(process)["visual_spotter"], signal.SIGSTOP)
+        listener.spin_for(2.5)
+        os.kill(visual_spotter, signal.SIGCONT)
+        listener.spin_until(lambda: process.poll() is not None)
+        listener.spin_for(0.2)
     found = [*listener.keywords, *(message.candidate for message in rejected)]
     expected = spot("--candidates", unseen_rows[1]["media"], *options)
     assert {message.proposed_by for message in found} == {"audio", "visual"}

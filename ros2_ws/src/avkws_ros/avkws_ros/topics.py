@@ -1,6 +1,6 @@
 """Every topic: its relative name, its type, its QoS and the nodes of the graph that read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from avkws_msgs import msg
 from builtin_interfaces.msg import Time
@@ -18,6 +18,10 @@ class Topic:
     qos: QoSProfile
     readers: tuple[str, ...] = ()
     is_busy: bool = False  # so much so that it is worth a shortcut
+
+    def holding(self, messages: float) -> "Topic":
+        """With room for at least that many."""
+        return replace(self, qos=_reliable(max(self.qos.depth, round(messages))))
 
 
 def _reliable(depth: int) -> QoSProfile:

@@ -22,6 +22,7 @@ START_TIMEOUT_S = 120  # the first start compiles the search, which is slow on a
 FINISH_TIMEOUT_S = 20
 POLL_S = 0.02
 MAX_GAP_NS = 5 * SECOND
+RESENT_PICTURES = 300  # kept for a reader whose process is held up
 LINGER_S = 0.3  # lets subscribers take the last keyword before the graph stops
 
 
@@ -47,7 +48,7 @@ class PlayerNode(SourceNode):
         self._unready = set(split_keywords(self.setting("wait_for")))
         self._unfinished = self._unready & {"fusion"}
         self._needs_readers = bool(self._unready)
-        self.advertise(topics.AUDIO, topics.IMAGE, topics.INPUT_START, topics.INPUT_END)
+        self.advertise(topics.AUDIO, topics.IMAGE.holding(RESENT_PICTURES), topics.INPUT_START, topics.INPUT_END)
         self.subscribe(topics.READY, lambda message: self._unready.discard(message.data))
         self.subscribe(topics.FINISHED, lambda message: self._unfinished.discard(message.data))
         self.pump(self._play(), lambda step: self.send(*step))

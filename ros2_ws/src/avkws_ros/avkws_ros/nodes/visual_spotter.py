@@ -16,6 +16,8 @@ from avkws_ros.inlet import IMAGE_PARAMETER, image_topic
 from avkws_ros.listening import MODEL_PARAMETERS
 from avkws_ros.spotter_node import SpotterNode
 
+MOST_FPS = 60
+
 
 class VisualSpotterNode(SpotterNode):
     PARAMETERS: ClassVar = {
@@ -38,7 +40,8 @@ class VisualSpotterNode(SpotterNode):
         self._offset_ns: int | None = None
         self._has_pictures, self._reported_skips = False, 0
         self.advertise(topics.SPEECH, topics.FACES, topics.VIEW_HINT, topics.VIDEO_OFFSET)
-        self.feed(image_topic(self), self._push, self._spotter.flush)
+        pictures = image_topic(self).holding(MOST_FPS * self.setting("max_backlog_s"))
+        self.feed(pictures, self._push, self._spotter.flush)
         self.join_graph(Sense.VISUAL, self._spotter.rescore, self._spotter.listen_for)
 
     def health(self) -> tuple[str, dict[str, object]]:
