@@ -74,6 +74,13 @@ class AudioChunk:
     def end_ns(self) -> int:
         return self.stamp_ns + samples_to_ns(len(self.samples), self.rate_hz)
 
+    @property
+    def power(self) -> float:
+        """About the mean, since a constant offset is no sound."""
+        count = max(1, len(self.samples))
+        centred = self.samples - self.samples.sum() / count
+        return float(centred @ centred) / count
+
 
 @dataclass(frozen=True)
 class VideoFrame:

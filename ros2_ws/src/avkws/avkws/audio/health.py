@@ -13,10 +13,9 @@ class SoundHealth:
         self._energy = 0.0
 
     def push(self, chunk: AudioChunk) -> None:
-        if len(chunk.samples):
-            self._count += len(chunk.samples)
-            self._energy += float(np.square(chunk.samples - chunk.samples.sum() / len(chunk.samples)).sum())
-            self._clipped += int(np.count_nonzero(np.abs(chunk.samples) > CLIPPED))
+        self._count += len(chunk.samples)
+        self._energy += chunk.power * len(chunk.samples)
+        self._clipped += int(np.count_nonzero(np.abs(chunk.samples) > CLIPPED))
 
     @property
     def level_db(self) -> float:

@@ -1,6 +1,6 @@
 """How loud a stretch of sound is, and the noise behind it."""
 
-from collections import deque
+from bisect import bisect_left
 from math import log10
 
 from avkws.events import AudioChunk
@@ -13,7 +13,8 @@ NOISE_REACH_NS, NOISE_SHARE = 3 * SECOND, 0.2  # the quietest fifth of the recen
 
 class Meter:
     def __init__(self) -> None:
-        self._blocks: deque[tuple[int, float]] = deque(maxlen=KEPT_BLOCKS)
+        self._stamps_ns: list[int] = []
+        self._levels_db: list[float] = []
         self._flat_blocks = 0
 
     @property
@@ -21,15 +22,17 @@ class Meter:
         return self._flat_blocks < DEAD_BLOCKS
 
     def push(self, block: AudioChunk) -> None:
-        if block.sample_index == 0:
-            self._blocks.clear()
-        centred = block.samples - block.samples.sum() / len(block.samples)
-        power = float(centred @ centred) / len(centred)
+        forgotten = slice(None if block.sample_index == 0 else 1 - KEPT_BLOCKS)
+        del self._stamps_ns[forgotten], self._levels_db[forgotten]
+        power = block.power
         self._flat_blocks = self._flat_blocks + 1 if power < FLAT_POWER else 0
-        self._blocks.append((block.stamp_ns, 10 * log10(power + 1e-10)))
+        self._stamps_ns.append(block.stamp_ns)
+        self._levels_db.append(10 * log10(power + 1e-10))
 
     def snr_and_noise_db(self, start_ns: int, end_ns: int) -> tuple[float, float]:
         """The noise is relative to full scale. Later sound is not looked at, so how much has come cannot matter."""
-        recent = [(stamp_ns, db) for stamp_ns, db in self._blocks if end_ns - NOISE_REACH_NS <= stamp_ns < end_ns]
-        noise_db = sorted(db for _, db in recent)[int(NOISE_SHARE * len(recent))] if recent else -100.0
-        return max((db for stamp_ns, db in recent if stamp_ns >= start_ns), default=noise_db) - noise_db, noise_db
+        edges_ns = (end_ns - NOISE_REACH_NS, max(start_ns, end_ns - NOISE_REACH_NS), end_ns)
+        oldest, first, end = (bisect_left(self._stamps_ns, edge_ns) for edge_ns in edges_ns)
+        recent = sorted(self._levels_db[oldest:end])
+        noise_db = recent[int(NOISE_SHARE * len(recent))] if recent else -100.0
+        return max(self._levels_db[first:end], default=noise_db) - noise_db, noise_db

@@ -1,6 +1,7 @@
 """What there is to show."""
 
 from collections import deque
+from math import log10
 
 import numpy as np
 
@@ -11,8 +12,7 @@ QUIETEST_DB = -80.0
 
 
 def level_db(chunk: AudioChunk) -> float:
-    power = float(np.nan_to_num(chunk.samples).var()) if len(chunk.samples) else 0.0
-    return max(QUIETEST_DB, 10 * float(np.log10(power + 1e-12)))
+    return max(QUIETEST_DB, 10 * log10(np.nan_to_num(chunk.power) + 1e-12))
 
 
 class Trace:

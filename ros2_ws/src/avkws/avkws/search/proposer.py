@@ -18,6 +18,7 @@ class Proposal(NamedTuple):
     start_ns: int
     end_ns: int
     due_ns: int
+    ratio: float
 
 
 class Proposer:
@@ -58,7 +59,8 @@ class Proposer:
             self._spans_ns,
         )
         return [
-            Proposal(word, start_ns, end_ns, end_ns + model.patience_ns) for end_ns, word, start_ns in sorted(found)
+            Proposal(word, start_ns, end_ns, end_ns + model.patience_ns, ratio)
+            for end_ns, word, start_ns, ratio in sorted(found)
         ]
 
 
@@ -72,8 +74,8 @@ def _follow_peaks(
     patience_ns: int,
     peaks: Floats,
     spans_ns: Integers,
-) -> list[tuple[int, int, int]]:
-    """The end, the word and the start of each peak that has stood for `patience_ns`."""
+) -> list[tuple[int, int, int, float]]:
+    """The end, the word, the start and the ratio of each peak that has stood for `patience_ns`."""
     due = []
     for word, floor in enumerate(floors):
         peak, spans = peaks[word], spans_ns[word]
@@ -83,6 +85,6 @@ def _follow_peaks(
             if ratio > max(floor, peak[RISING]) and lengths[frame, word] <= max_frames and not is_fading_tail:
                 peak[RISING], spans[RISING, 0], spans[RISING, 1] = ratio, start_ns, end_ns
             if peak[RISING] > -np.inf and spans[RISING, 1] + patience_ns <= end_ns:
-                due.append((spans[RISING, 1], word, spans[RISING, 0]))
+                due.append((spans[RISING, 1], word, spans[RISING, 0], peak[RISING]))
                 peak[PROPOSED], spans[PROPOSED], peak[RISING] = peak[RISING], spans[RISING], -np.inf
     return due

@@ -85,19 +85,21 @@ def _advance(
     exits = np.empty((frame_count, hmm_count))
     exit_entry_frames = np.empty((frame_count, hmm_count), np.int64)
     fillers = np.empty(frame_count)
+    arriving, arriving_entries = np.empty_like(paths), np.empty_like(entry_frames)
     for frame in range(frame_count):
+        # Plain loops over all the states, which the compiler can vectorise.
+        for state in range(len(paths) - 1):
+            arriving[state + 1], arriving_entries[state + 1] = paths[state] + log_leave[state], entry_frames[state]
         for hmm in range(hmm_count):
-            first, last = bounds[hmm], bounds[hmm + 1] - 1
-            entering = filler - penalty if enter_words or hmm >= word_count else -np.inf
-            # Backwards, so that each state still sees its predecessor's path from the frame before.
-            for state in range(last, first - 1, -1):
-                arriving = entering if state == first else paths[state - 1] + log_leave[state - 1]
-                staying = paths[state] + log_stay[state]
-                if arriving > staying:
-                    entry_frames[state] = first_frame + frame if state == first else entry_frames[state - 1]
-                paths[state] = _joined(arriving, staying, sums_paths) + log_likelihoods[frame, state]
-            exits[frame, hmm] = paths[last] + log_leave[last]
-            exit_entry_frames[frame, hmm] = entry_frames[last]
+            arriving[bounds[hmm]] = filler - penalty if enter_words or hmm >= word_count else -np.inf
+            arriving_entries[bounds[hmm]] = first_frame + frame
+        for state in range(len(paths)):
+            staying, entry, other_entry = paths[state] + log_stay[state], entry_frames[state], arriving_entries[state]
+            entry_frames[state] = other_entry if arriving[state] > staying else entry
+            paths[state] = _joined(arriving[state], staying, sums_paths) + log_likelihoods[frame, state]
+        for hmm in range(hmm_count):
+            last = bounds[hmm + 1] - 1
+            exits[frame, hmm], exit_entry_frames[frame, hmm] = paths[last] + log_leave[last], entry_frames[last]
         filler = -np.inf
         for leaving in exits[frame, word_count:]:
             filler = _joined(filler, leaving, sums_paths)

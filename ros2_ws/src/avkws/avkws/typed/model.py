@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -74,7 +74,7 @@ class PhoneModel:
             encoder=self.encoder,
             judge=judge,
             phrases={keyword.label: (keyword, ways) for keyword, ways in phrases.items()},
-            remarks=tuple(remarks_on(typed, lexicon.entries_of(vocabulary))),
+            remarks=partial(remarks_on, typed, lexicon.entries_of(vocabulary)),
         )
         if self.lips is None:
             return Model(sense, None, fusion)

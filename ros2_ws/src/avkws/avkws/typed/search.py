@@ -1,13 +1,13 @@
 """Two-step spotting of typed words: phone HMMs propose, and the verifier re-scores."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from avkws.audio.encoder import AFTER_FRAMES, Encoder
+from avkws.audio.encoder import AFTER_FRAMES, STEP_FRAMES, Encoder
 from avkws.audio.meter import Meter
 from avkws.events import Candidate, Evidence, Sense
 from avkws.search.hmm import MAX_WORD_FRAMES, SenseModel
@@ -15,8 +15,8 @@ from avkws.search.proposer import Proposal
 from avkws.search.search import Place, Search
 from avkws.typed.commands import HOPELESS, MAX_TAIL_FRAMES, WORTH_REPORTING, CommandJudge, Verdict
 from avkws.typed.cues import RHYTHM_FRAMES, RHYTHM_STEPS, SoundCues, rhythm_of
-from avkws.typed.phrase import PHONE_LOOP, PhraseScorer, Way
-from avkws.units import END_OF_TIME, FRAME_NS, Floats
+from avkws.typed.phrase import PHONE_LOOP, PhraseScorer, TaughtPhrase, Way
+from avkws.units import END_OF_TIME, FRAME_NS, Floats, Integers
 from avkws.words.phones import STATE_COUNT, UNIT_STATES
 from avkws.words.vocabulary import Keyword
 
@@ -24,6 +24,7 @@ from avkws.words.vocabulary import Keyword
 ALLOWANCE, PHONE_ALLOWANCE = 12.0, 10.0
 # A word is made of the phones that the filler has too, so at best it draws level. This makes its ratio peak at its end.
 FRAME_BONUS = 0.4
+CONTENDERS = 3  # only this many words that end together are verified, so that a long list costs little more
 CLEARLY_BETTER = 1.0  # in log-odds
 WITHIN_RESCUE = -4.0  # the lips may make a command of a word that scores this, so its rivals matter
 
@@ -49,10 +50,10 @@ class TypedSense(PhraseSearch):
     encoder: Encoder
     judge: CommandJudge
     phrases: dict[str, tuple[Keyword, list[Way]]]  # by label, with each way to say it
-    remarks: tuple[str, ...]
+    remarks: Callable[[], Iterable[str]]
 
     def notices(self) -> list[str]:
-        return list(self.remarks)
+        return list(self.remarks())
 
     def texts_of(self, word: str) -> tuple[str, ...]:
         return self.phrases[word][0].phrases or (word,)
@@ -66,6 +67,10 @@ class TypedSearch(Search):
         self._numbers = {label: number for number, label in enumerate(model.phrases)}
         self._ways = [way for _, ways in model.phrases.values() for way in ways]
         self._floors = model.proposal_floors()
+        # A taught word's ratio is on another scale.
+        self._is_exempt = np.array(
+            [k.stops or isinstance(way, TaughtPhrase) for k, ways in model.phrases.values() for way in ways]
+        )
         self._unfinished: dict[Place, Verdict] = {}
         self._commands_ns: deque[int] = deque(maxlen=16)  # when the last ones were over
 
@@ -78,12 +83,28 @@ class TypedSearch(Search):
             elif (verdict := self._verdict(place)).as_command > max(0, earlier.as_command):
                 self._unfinished[place] = verdict
                 found.append(self._candidate(now_ns, place, verdict))
-        for place, due_ns in self._places(proposals).items():
+        for place, due_ns in self._places(self._contenders(proposals, now_ns)).items():
             if (verdict := self._verdict(place)).said >= WORTH_REPORTING:
                 found.append(self._candidate(due_ns, place, verdict))
             if verdict.begun > max(0, verdict.as_command + CLEARLY_BETTER):
                 self._unfinished[place] = verdict
         return found
+
+    def _contenders(self, proposals: list[Proposal], now_ns: int) -> list[Proposal]:
+        """Of each step's typed words, those that use the least of their allowance, and any stop."""
+        places, kept = Counter[int](), set()
+        for proposal in sorted(proposals, key=lambda p: p.ratio / self._floors[p.word]):
+            step = (now_ns - proposal.due_ns + FRAME_NS // 2) // (STEP_FRAMES * FRAME_NS)
+            places[step] += not self._is_exempt[proposal.word]
+            if places[step] <= CONTENDERS or self._is_exempt[proposal.word]:
+                kept.add(proposal)
+        return [proposal for proposal in proposals if proposal in kept]
+
+    def _rivals(self, end_ns: int) -> Integers:
+        used = self._first_step_ratios(end_ns) / self._floors
+        rivals = np.flatnonzero(used < 1)
+        rivals = rivals[used[rivals].argsort()]
+        return rivals[self._is_exempt[rivals] | (np.cumsum(~self._is_exempt[rivals]) <= CONTENDERS + 1)]
 
     def _candidate(self, stamp_ns: int, place: Place, verdict: Verdict) -> Candidate:
         if verdict.as_command > 0:
@@ -108,7 +129,7 @@ class TypedSearch(Search):
         # A doubtful stop is still a stop.
         if verdict.as_command > WITHIN_RESCUE and not self._phrases[place.keyword][0].stops:
             starts = {first, verdict.first}  # a rival may take in the lead-in too: "selection" is not "slow action"
-            for hmm in np.flatnonzero(self._first_step_ratios(place.end_ns) > self._floors):
+            for hmm in self._rivals(place.end_ns):
                 number, way = self._numbers[self._model.hmms.words[hmm]], self._ways[hmm]
                 odds = (float(self._judge.log_odds(way, columns, start, end)[verdict.pauses]) for start in starts)
                 ratios[number] = max(ratios[number], *odds)

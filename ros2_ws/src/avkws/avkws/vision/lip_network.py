@@ -6,7 +6,6 @@ from functools import cached_property
 import cv2
 import numpy as np
 import onnxruntime
-from scipy.special import softmax
 
 from avkws.frames import NO_FRAMES, Frames, Resampler, join
 from avkws.onnx_steps import Steps, session_of
@@ -80,7 +79,8 @@ class LipStream:
         if self._early_pictures:
             self._early_pictures -= 1
             return NO_FRAMES
-        chances = softmax((hidden @ network.state_weights + network.state_biases).reshape(PICTURE_FRAMES, -1), axis=1)
+        chances = np.exp(hidden @ network.state_weights + network.state_biases, dtype=float).reshape(PICTURE_FRAMES, -1)
+        chances = (chances / chances.sum(axis=1, keepdims=True)).astype(np.float32)
         view = picture.values[:, -VIEW_SIZE:].repeat(PICTURE_FRAMES, axis=0)
         first_ns = picture.start_ns - DELAY_PICTURES * PERIOD_NS - PERIOD_NS // 2
         stamps_ns = first_ns + np.arange(PICTURE_FRAMES) * FRAME_NS

@@ -1,5 +1,6 @@
 """Follows faces with MediaPipe's detector and face mesh."""
 
+import cmath
 import os
 import shlex
 import sys
@@ -32,8 +33,8 @@ _JAW = (127, 234, 93, 132, 58, 136, 150, 176, 152, 400, 379, 365, 288, 361, 323,
 _BROWS_AND_NOSE = (70, 63, 105, 66, 107, 336, 296, 334, 293, 300, 168, 197, 5, 4, 75, 97, 2, 326, 305)
 _EYES = (33, 160, 158, 133, 153, 144, 362, 385, 387, 263, 373, 380)
 _LIPS = (61, 39, 37, 0, 267, 269, 291, 405, 314, 17, 84, 181, 78, 82, 13, 312, 308, 317, 14, 87)
-_POINTS = [*_JAW, *_BROWS_AND_NOSE, *_EYES, *_LIPS]
-_EYE_CORNERS = [33, 263]
+_POINTS = np.array([*_JAW, *_BROWS_AND_NOSE, *_EYES, *_LIPS])
+_RIGHT_EYE_CORNER, _LEFT_EYE_CORNER = 33, 263
 
 
 class _Network:
@@ -52,7 +53,7 @@ class _Network:
         if not self._is_allocated:  # LiteRT announces this on standard error, which is noise until there is a picture
             self._interpreter.allocate_tensors()
             self._is_allocated = True
-        self._interpreter.set_tensor(self._input, cv2.cvtColor(square, cv2.COLOR_GRAY2RGB)[None])
+        cv2.cvtColor(square, cv2.COLOR_GRAY2RGB, self._interpreter.tensor(self._input)()[0])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(output) for output in self._outputs]
 
@@ -113,11 +114,10 @@ class MeshTracker(Tracker):
         if presence.item() < MIN_PRESENCE:
             return None
         points = view.centre + view.step * (mesh.reshape(-1, 3)[:, :2] - SIZE / 2).view(np.complex64)[:, 0]
-        turn = _direction(*points[_EYE_CORNERS])
+        turn = _direction(points[_RIGHT_EYE_CORNER], points[_LEFT_EYE_CORNER])
         upright = points / turn
-        low, high = (complex(edge(upright.real), edge(upright.imag)) for edge in (np.min, np.max))
-        chosen = points[_POINTS].astype(complex)
-        return _view_of((low + high) / 2 * turn, high - low, turn), np.column_stack([chosen.real, chosen.imag])
+        low, high = complex(upright.real.min(), upright.imag.min()), complex(upright.real.max(), upright.imag.max())
+        return _view_of((low + high) / 2 * turn, high - low, turn), points[_POINTS, None].astype(complex).view(float)
 
     def _detected(self, pixels: Pixels) -> list[_View]:
         """The largest first."""
@@ -138,7 +138,7 @@ class MeshTracker(Tracker):
 
 
 def _direction(start: complex, end: complex) -> complex:
-    return np.exp(1j * np.angle(end - start))
+    return cmath.rect(1, cmath.phase(end - start))
 
 
 def _view_of(centre: complex, extent: complex, turn: complex) -> _View:

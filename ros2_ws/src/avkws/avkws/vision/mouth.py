@@ -1,13 +1,14 @@
 """Aligns the face and cuts out a steady 100x80 picture of the mouth."""
 
 from dataclasses import dataclass, replace
+from math import exp
 
 import cv2
 import numpy as np
 
 from avkws.events import VideoFrame
 from avkws.units import MILLISECOND, Floats, Pixels
-from avkws.vision.landmarks import EYES_AND_NOSE, LEFT_EYE, LIPS, RIGHT_EYE
+from avkws.vision.landmarks import LIPS, centres_of
 from avkws.vision.view import ViewMeter
 
 CROP_WIDTH, CROP_HEIGHT = 100, 80
@@ -36,20 +37,19 @@ class MouthCropper:
         self._view = ViewMeter()
 
     def push(self, frame: VideoFrame, landmarks: Floats) -> Mouth:
-        points = landmarks[:, 0] + 1j * landmarks[:, 1]
         elapsed_ns = np.inf if self._previous_ns is None else frame.stamp_ns - self._previous_ns
         self._previous_ns = frame.stamp_ns
-        quickly, slowly = 1 - np.exp(-elapsed_ns / np.array([HEAD_SETTLING_NS, SHAPE_SETTLING_NS]))
+        quickly, slowly = 1 - exp(-elapsed_ns / HEAD_SETTLING_NS), 1 - exp(-elapsed_ns / SHAPE_SETTLING_NS)
 
-        head = points[EYES_AND_NOSE].mean()
+        head, right_eye, left_eye, mouth = centres_of(landmarks)
         self._head += quickly * (head - self._head)
-        self._eye_line += slowly * (points[LEFT_EYE].mean() - points[RIGHT_EYE].mean() - self._eye_line)
-        self._mouth_from_head += slowly * ((points[LIPS].mean() - head) / self._eye_line - self._mouth_from_head)
+        self._eye_line += slowly * (left_eye - right_eye - self._eye_line)
+        self._mouth_from_head += slowly * ((mouth - head) / self._eye_line - self._mouth_from_head)
 
         centre = self._head + self._mouth_from_head * self._eye_line
-        lips = (points[LIPS] - centre) / self._eye_line
+        lips = (landmarks[LIPS] @ [1, 1j] - centre) / self._eye_line
         crop = cut(frame.pixels, centre, self._eye_line / EYE_DISTANCE, CROP_WIDTH, CROP_HEIGHT)
-        return Mouth(frame.stamp_ns, np.column_stack([lips.real, lips.imag]), crop, self._view.push(landmarks))
+        return Mouth(frame.stamp_ns, lips[:, None].view(float), crop, self._view.push(landmarks))
 
 
 def at_resolution(mouth: Mouth, width: int) -> Mouth:

@@ -6,14 +6,13 @@ from avkws.units import Floats
 
 # Indices into dlib's 20 lip landmarks: the outer contour is 0 to 11 and the inner one 12 to 19.
 _CENTRE = 20
-_WIDTH_AND_HEIGHT = [(0, 6), (3, 9)]
+WIDTH, HEIGHT = (0, 6), (3, 9)
 _VERTICALS = [(1, 11), (2, 10), (4, 8), (5, 7), (13, 19), (14, 18), (15, 17)]
 _OUTER_CONTOUR = [(landmark, _CENTRE) for landmark in range(12)]
 _INNER_CONTOUR = [(landmark, _CENTRE) for landmark in range(12, 20)]
-_PAIRS = np.array(_WIDTH_AND_HEIGHT + _VERTICALS + _OUTER_CONTOUR + _INNER_CONTOUR)
+_PAIRS = np.array([WIDTH, HEIGHT, *_VERTICALS, *_OUTER_CONTOUR, *_INNER_CONTOUR])
 
 DISTANCE_COUNT = len(_PAIRS)
-HEIGHT = 1  # where the mouth's height is among the distances
 
 
 def lip_distances(lips: Floats) -> Floats:
