@@ -149,6 +149,6 @@ def _corpus() -> Corpus:
 @cache
 def _described() -> tuple[list[LipView], list[Frames]]:
     """The training views, then the unseen speakers."""
-    training = varied_views(_corpus().faces)
+    training = varied_views(_corpus())
     views = training + [sentence.face for sentence in grid.sentences("dev")]
     return views, learn_descriptor(training, grid.feature_cache()).describe(views)

@@ -17,13 +17,14 @@ from support.data import DEMO_WORDS
 from support.files import write_media
 
 WORDS = ("--keywords", "again,now,please,soon,blue,bin", "--candidates")
+QUICK_OPTIONS = {"libx264": {"preset": "ultrafast", "crf": "15"}, "libvpx": {"deadline": "realtime", "crf": "15"}}
 
 
 def write_film(path, samples, pictures, codecs, rotation=0):
     with av.open(str(path), "w") as container:
         video, audio = container.add_stream(codecs[0], 25), container.add_stream(codecs[1], 48000, layout="mono")
         codec = video.codec_context
-        codec.options = {"preset": "ultrafast", "crf": "15", "deadline": "realtime"}
+        codec.options = QUICK_OPTIONS.get(codecs[0], {})
         codec.bit_rate, (codec.height, codec.width) = 4_000_000, pictures[0][1].shape
         if rotation:
             video.set_display_rotation(rotation)

@@ -52,7 +52,7 @@ def small_model(tmp_path_factory):
 
     @cache
     def trained(fusion):
-        options = ["--fusion", fusion, "--output", folder / fusion, "--cache", folder]
+        options = ["--fusion", fusion, "--copies", "3", "--output", folder / fusion, "--cache", folder]
         result = avkws("train", *arguments, *options, timeout=1800)
         assert result.returncode == 0, result.stderr
         assert "too few speakers" in result.stderr

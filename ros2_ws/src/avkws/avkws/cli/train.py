@@ -12,7 +12,7 @@ from avkws.model_store import save_model
 from avkws.sources.media import MediaFile
 from avkws.terminal import say
 from avkws.training.cache import FeatureCache, default_cache_folder
-from avkws.training.corpus import MIN_TAKES, prepare
+from avkws.training.corpus import MIN_TAKES, MOST_VIEWS, prepare
 from avkws.training.recipe import train
 
 
@@ -43,6 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how a candidate's sound and lips are combined (default: %(default)s)",
     )
     add(
+        "--copies",
+        type=int,
+        choices=range(1, MOST_VIEWS + 1),
+        default=MOST_VIEWS,
+        metavar="N",
+        help="the most varied copies to make of a recording; fewer is quicker and worse (default: %(default)s)",
+    )
+    add(
         "--cache",
         type=Path,
         default=default_cache_folder(),
@@ -61,7 +69,7 @@ def run(options: argparse.Namespace) -> int:
     if three_streams and not any(Sense.VISUAL in MediaFile(r.media).senses for r in recordings if r.on_task):
         raise AvkwsError(f"three-stream fusion needs video, and no recording in {options.manifest} has any")
     cache = FeatureCache(options.cache)
-    model = train(prepare(recordings, keywords, noise, cache), cache, three_streams)
+    model = train(prepare(recordings, keywords, noise, cache, options.copies), cache, three_streams)
     save_model(model, options.output)
     say(f"wrote {options.output}, which knows {', '.join(model.words)}")
     say(f"the features cached in {options.cache} may be deleted")

@@ -30,10 +30,15 @@ class Corpus:
     sound: SoundViews
     sound_examples: list[Example]
     faces: list[LipView]  # empty for a model without lips
+    most_views: int  # varied copies of one recording
 
 
 def prepare(
-    recordings: Sequence[Recording], keywords: Sequence[str], noise: Sequence[Path], cache: FeatureCache
+    recordings: Sequence[Recording],
+    keywords: Sequence[str],
+    noise: Sequence[Path],
+    cache: FeatureCache,
+    most_views: int = MOST_VIEWS,
 ) -> Corpus:
     """With no `keywords`, every word said often enough in the main manifest is one."""
     if unknown := [word for word in keywords if not lexicon.is_known(word)]:
@@ -55,8 +60,8 @@ def prepare(
     if len(utterances) < len(readable):
         say(f"leaving out {len(readable) - len(utterances)} recordings that are too short for their words")
         _check_takes(words, [utterance.recording for utterance in utterances])
-    examples = _sound_examples(utterances, words, sound) + (noise_examples(noise) if noise else [])
-    return Corpus(words, utterances, sound, examples, _faces(utterances, words, cache))
+    examples = _sound_examples(utterances, words, sound, most_views) + (noise_examples(noise) if noise else [])
+    return Corpus(words, utterances, sound, examples, _faces(utterances, words, cache), most_views)
 
 
 def _takes(recordings: Sequence[Recording]) -> Counter[str]:
@@ -75,7 +80,9 @@ def _check_takes(words: Sequence[str], recordings: Sequence[Recording]) -> None:
         )
 
 
-def _sound_examples(utterances: Sequence[Utterance], words: Sequence[str], sound: SoundViews) -> list[Example]:
+def _sound_examples(
+    utterances: Sequence[Utterance], words: Sequence[str], sound: SoundViews, most_views: int
+) -> list[Example]:
     def examples_of(job: tuple[Utterance, int]) -> list[Example]:
         utterance, count = job
         if not utterance.recording.on_task:
@@ -83,7 +90,7 @@ def _sound_examples(utterances: Sequence[Utterance], words: Sequence[str], sound
             count = GENERAL_KEYWORD_VIEWS if useful else 1
         return [Example(utterance, features) for features in sound.varied(utterance.recording, count)]
 
-    counts = view_counts([utterance.recording for utterance in utterances], VIEWS_PER_SPEAKER, MOST_VIEWS)
+    counts = view_counts([utterance.recording for utterance in utterances], VIEWS_PER_SPEAKER, most_views)
     found = in_parallel("Adding noise", examples_of, list(zip(utterances, counts, strict=True)))
     return [example for examples in found for example in examples]
 

@@ -9,6 +9,7 @@ from sklearn.cluster import KMeans
 from avkws.frames import Frames
 from avkws.training.balance import recording_weights
 from avkws.training.cache import Arrays, FeatureCache, fingerprint
+from avkws.training.corpus import Corpus
 from avkws.training.jobs import in_parallel
 from avkws.training.lip_views import LipView
 from avkws.training.projections import Scatter
@@ -18,7 +19,7 @@ from avkws.vision.descriptor import CODES, DIFFERENCES, Whitening
 from avkws.vision.stlf import BLOCK_LAYOUT, TextonCoder, block_patches
 from avkws.words.phones import STATE_COUNT
 
-VIEWS_PER_SPEAKER, MOST_VIEWS = 210, 10
+VIEWS_PER_SPEAKER = 210
 SAMPLED_VIEWS = 250  # for the codebooks and the whitening
 PICTURES_FOR_CODEBOOKS = 750
 CODEWORDS = 512
@@ -38,9 +39,9 @@ class LipDescriptor:
         return in_parallel("Describing lips", lambda view: view.descriptors(coder, whitening, key, self.cache), views)
 
 
-def varied_views(faces: Sequence[LipView]) -> list[LipView]:
-    counts = view_counts([face.utterance.recording for face in faces], VIEWS_PER_SPEAKER, MOST_VIEWS)
-    return [replace(face, variation=n) for face, count in zip(faces, counts, strict=True) for n in range(count)]
+def varied_views(corpus: Corpus) -> list[LipView]:
+    counts = view_counts([face.utterance.recording for face in corpus.faces], VIEWS_PER_SPEAKER, corpus.most_views)
+    return [replace(f, variation=n) for f, count in zip(corpus.faces, counts, strict=True) for n in range(count)]
 
 
 def learn_descriptor(views: Sequence[LipView], cache: FeatureCache) -> LipDescriptor:

@@ -74,7 +74,7 @@ class _Trainer:
     def __init__(self, corpus: Corpus, cache: FeatureCache, three_streams: bool) -> None:
         self._corpus = corpus
         self._three_streams = three_streams
-        views = varied_views(corpus.faces)
+        views = varied_views(corpus)
         self._descriptor = learn_descriptor(views, cache) if views else None
         self._described = list(zip(views, self._descriptor.describe(views), strict=True)) if self._descriptor else []
         self._takes = takes_in(corpus) if three_streams else []

@@ -45,7 +45,9 @@ def takes_in(corpus: Corpus) -> list[Take]:
             if (stretch := stretch_of(sound, mouth, *span))
         ]
 
-    counts = view_counts([face.utterance.recording for face in corpus.faces], VIEWS_PER_SPEAKER, MOST_VIEWS)
+    counts = view_counts(
+        [face.utterance.recording for face in corpus.faces], VIEWS_PER_SPEAKER, min(MOST_VIEWS, corpus.most_views)
+    )
     found = in_parallel("Cutting out words", takes_of, list(zip(corpus.faces, counts, strict=True)))
     return [take for takes in found for take in takes]
 

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -15,14 +16,15 @@ def exported(network: torch.nn.Module, *inputs: torch.Tensor) -> bytes:
     assert program is not None
     graph = program.model_proto
     # The exporter notes where in the source each part came from, which would publish this machine's paths.
-    for part in (
+    parts: tuple[Any, ...] = (
         graph,
         graph.graph,
         *graph.graph.node,
         *graph.graph.input,
         *graph.graph.output,
         *graph.graph.initializer,
-    ):
+    )
+    for part in parts:
         del part.metadata_props[:]
     del graph.graph.value_info[:]
     with tempfile.TemporaryDirectory() as folder:

@@ -33,7 +33,7 @@ def without_words(face: Face, words: Collection[str]) -> Face:
 
 def fit_network(faces: Sequence[Face], steps: int, device: str) -> Network:
     torch.manual_seed(0)
-    network = Network().to(device, memory_format=torch.channels_last)
+    network = Network().to(device).to(memory_format=torch.channels_last)
     views = Views(faces, network.middle)
     optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / WARM_UP_STEPS, 1 - n / steps))
@@ -44,7 +44,7 @@ def fit_network(faces: Sequence[Face], steps: int, device: str) -> Network:
         _loss(network.states(hidden).reshape(-1, STATE_COUNT).log_softmax(1), states.flatten()).backward()
         optimiser.step()
         schedule.step()
-    return network.to("cpu", memory_format=torch.contiguous_format).eval()
+    return network.cpu().to(memory_format=torch.contiguous_format).eval()
 
 
 def _loss(log_chances: Tensor, states: Tensor) -> Tensor:
