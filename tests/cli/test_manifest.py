@@ -26,6 +26,17 @@ def test_grid_as_it_is_published(tmp_path, video, alignment):
     assert "leaving out 1 videos" in notices
 
 
+def test_lombard_grid_gives_the_words_of_a_name_and_the_times_of_their_phones(tmp_path):
+    names = ["SIL_S", "l_B", "ey_E", "SIL", "ay_S"]
+    phones = [{"phone": name, "offset": number / 10, "duration": 0.1} for number, name in enumerate(names)]
+    (tmp_path / "corpus" / "alignment").mkdir(parents=True)
+    (tmp_path / "corpus" / "alignment" / "s2_l_lgiz4s.json").write_text(json.dumps({"s2_l_lgiz4s": phones}))
+    (row,), notices = listed(tmp_path, "lombard", ["front/s2_l_lgiz4s.mov", "front/s2_p_lgiz4s_WRONG_lgiz5s.mov"])
+    assert (row["speaker"], row["text"]) == ("s2", "lay green in z four soon")
+    assert row["phone_edges"] == [[0.1, 0.2, 0.3], [0.4, 0.5]]
+    assert "leaving out 1 videos" in notices
+
+
 def test_a_folder_for_each_word(tmp_path):
     rows, _ = listed(
         tmp_path, "words", ["go/p1_0.WAV", "go/notes.txt", "turn_left/1.mp4", "_noise_/hum.wav", "stray.wav"]

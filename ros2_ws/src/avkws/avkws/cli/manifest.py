@@ -7,14 +7,14 @@ from pathlib import Path
 
 from avkws.errors import AvkwsError
 from avkws.files import write_whole
-from avkws.importers import grid_rows, word_folder_rows
+from avkws.importers import grid_rows, lombard_rows, word_folder_rows
 from avkws.terminal import say
 
-LAYOUTS = {"grid": grid_rows, "words": word_folder_rows}
+LAYOUTS = {"grid": grid_rows, "lombard": lombard_rows, "words": word_folder_rows}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("layout", choices=list(LAYOUTS), help="GRID as it is published, or a folder for each word")
+    parser.add_argument("layout", choices=list(LAYOUTS), help="GRID, Lombard GRID, or a folder for each word")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help="the manifest to create")
 

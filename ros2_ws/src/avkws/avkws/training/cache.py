@@ -22,6 +22,7 @@ _CODE = {
     "sound": (*_DECODING, "audio/mfcc.py", "audio/levelling.py", "evaluation/noise.py", "training/sound_views.py"),
     "landmarks": _TRACKING,
     "lips": (*_TRACKING, *_DESCRIBING, "training/lip_views.py"),
+    "mouths": (*_DECODING, "vision/mesh.py", "vision/tracker.py", "vision/mouth.py"),
 }
 
 

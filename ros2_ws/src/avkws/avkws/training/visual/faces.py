@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from avkws.audio.encoder import Encoder, encoded
 from avkws.events import VideoFrame
-from avkws.frames import Frames, Resampler
+from avkws.frames import NO_FRAMES, Frames, Resampler
 from avkws.manifest import Recording
 from avkws.search.best_path import best_path
 from avkws.sources.media import MediaFile
@@ -38,22 +38,30 @@ def tracked(media: MediaFile, landmarks: str) -> list[tuple[VideoFrame, Floats |
     return [(picture, tracker.push(picture)) for picture in media.pictures()]
 
 
-def read_face(recording: Recording, encoder: Encoder, landmarks: str) -> Face | None:
-    """None if the face is often missing, or the words do not fit the sound."""
-    media, cropper = MediaFile(recording.media), MouthCropper()
-    track = tracked(media, landmarks)
+def pictures_in(media: MediaFile, landmarks: str) -> Frames:
+    """Evenly spaced. None at all if the face is often missing."""
+    track, cropper = tracked(media, landmarks), MouthCropper()
     mouths = [cropper.push(picture, points) for picture, points in track if points is not None]
-    heard = encoded(encoder, media.wave())
+    if len(mouths) <= MIN_FACE_SHARE * len(track):
+        return NO_FRAMES
+    stamps_ns, rows = np.array([mouth.stamp_ns for mouth in mouths]), np.stack(list(map(appearance, mouths)))
+    return Resampler(PERIOD_NS).push(Frames(stamps_ns, rows)).mapped(lambda values: values.astype(np.float16))
+
+
+def states_said(word: str) -> list[int]:
+    return states_in(_LETTERS[word]) if word in _LETTERS else states_of(word)
+
+
+def heard_face(recording: Recording, pictures: Frames, encoder: Encoder) -> Face | None:
+    """None if the words do not fit the sound."""
+    heard = encoded(encoder, MediaFile(recording.media).wave())
     scores = heard.values[:, :STATE_COUNT].copy()
     scores[:, :UNIT_STATES] = logsumexp(scores[:, :UNIT_STATES], axis=1, keepdims=True) - SILENCE_PENALTY
-    chain, silences = chain_of(recording.words, lambda w: states_in(_LETTERS[w]) if w in _LETTERS else states_of(w))
-    positions = best_path(np.logaddexp(scores, FLOOR), chain, silences)
-    if not len(positions) or len(mouths) <= MIN_FACE_SHARE * len(track):
+    chain, silences = chain_of(recording.words, states_said)
+    if not len(positions := best_path(np.logaddexp(scores, FLOOR), chain, silences)):
         return None
-    stamps_ns, rows = np.array([mouth.stamp_ns for mouth in mouths]), np.stack(list(map(appearance, mouths)))
-    pictures = Resampler(PERIOD_NS).push(Frames(stamps_ns, rows))
     start_ns = pictures.start_ns - PERIOD_NS // 2
     shift = (start_ns - heard.start_ns) // FRAME_NS
     states = chain[positions].take(np.arange(len(pictures) * PICTURE_FRAMES) + shift, mode="clip")
     edges = word_edges(positions, silences) - shift
-    return Face(recording, pictures.values.astype(np.float16), states * (states >= UNIT_STATES), edges, start_ns)
+    return Face(recording, pictures.values, states * (states >= UNIT_STATES), edges, start_ns)
