@@ -30,27 +30,47 @@ install_system_packages() {
     >/dev/null || fail "could not install them: run 'sudo apt-get install ${missing[*]}'"
 }
 
+install_compiler() {
+  local headers
+  headers=$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  [[ -e $headers/Python.h ]] || set -- "$@" "$(basename "$headers")-dev"
+  install_system_packages build-essential "$@"
+}
+
 pip_install() {
   "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --constraint "$state/constraints.txt" "$@"
 }
 
+# A sourced ROS needs the system's Python. Otherwise .python-version names the newest that all libraries are built for.
+find_python() (
+  local newest name
+  newest=$(cat "$root/.python-version")
+  if [[ $AVKWS_ROS == wheels ]]; then set -- "python$newest" python3; else set -- python3; fi
+  for name; do
+    if [[ $name == python3 ]]; then cd /; else cd "$root"; fi  # pyenv obeys that file inside the checkout
+    "$name" -c "import sys; assert (3, 12) <= sys.version_info[:2] <= (${newest/./, }); print(sys.executable)" \
+      2>/dev/null && return
+  done
+  fail "Python 3.12 to $newest is needed: install python$newest"
+)
+
 stage_core() {
   command -v python3 >/dev/null || install_system_packages python3
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "Python 3.11 or newer is needed"
-  local packages=(libdlib-data libportaudio2) options=()
-  python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
+  local python packages=(libdlib-data libportaudio2) options=()
+  python=$(find_python)
+  "$python" -c 'import ensurepip' 2>/dev/null || packages+=("$(basename "$python")-venv")
   install_system_packages "${packages[@]}"
   : >"$state/constraints.txt"
   if [[ $AVKWS_ROS != wheels ]]; then
     # ROS's own modules need the system's packages, and were compiled against its NumPy.
     options=(--system-site-packages)
-    python3 -c 'import numpy; print(f"numpy=={numpy.__version__}")' >"$state/constraints.txt"
+    "$python" -c 'import numpy; print(f"numpy=={numpy.__version__}")' >"$state/constraints.txt"
   fi
   say "installing Python packages in $venv"
-  if [[ $(cat "$state/root" 2>/dev/null) != "$root" ]]; then
-    rm -rf "$venv" "$state/build" "$state/install"  # none of them survives a move
-    python3 -m venv "${options[@]}" "$venv"
-    echo "$root" >"$state/root"
+  if [[ $(cat "$state/root" 2>/dev/null) != "$root $python" ]]; then
+    rm -rf "$venv" "$state/build" "$state/install"  # none survives a move, or another Python
+    "$python" -m venv "${options[@]}" "$venv"
+    echo "$root $python" >"$state/root"
   fi
   pip_install --editable "$root"
   pip_install --upgrade --no-deps --only-binary :all: --python-version 3.12 mediapipe==0.10.18 \
@@ -59,6 +79,7 @@ stage_core() {
 }
 
 stage_extras() {
+  install_compiler  # hmmlearn has no wheel for Python 3.14
   say "installing the tools for training and evaluation"
   pip_install --editable "${root}[train,evaluate]"
 }
@@ -70,9 +91,8 @@ stage_test() {
 }
 
 stage_ros() {
-  local packages=(build-essential cmake) requirements=(-r "$root/tools/colcon.txt")
-  [[ -e $(python -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h ]] || packages+=(python3-dev)
-  install_system_packages "${packages[@]}"
+  local requirements=(-r "$root/tools/colcon.txt")
+  install_compiler cmake
   if [[ $AVKWS_ROS == wheels ]]; then
     [[ $(uname -m) == x86_64 ]] || fail "ROS 2's wheels are for x86_64 only: install ROS 2 Jazzy and source it"
     say "no ROS 2 is sourced, so installing Jazzy's wheels"
@@ -95,7 +115,7 @@ stage_ros() {
 fingerprint() (
   cd "$root" || exit
   echo "$root"
-  cat tools/setup.sh pyproject.toml
+  cat tools/setup.sh pyproject.toml .python-version
   if [[ $1 == ros ]]; then
     cat tools/*.txt ros2_ws/src/avkws_*/{package.xml,CMakeLists.txt} ros2_ws/src/avkws_msgs/msg/*
     ls launch/*.py config

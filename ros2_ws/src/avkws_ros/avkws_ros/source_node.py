@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from avkws.sources.pump import Item, Items, Pump
+from avkws.sources.pump import Items, Pump
 from avkws_ros.graph_node import GraphNode
 
 
 class SourceNode(GraphNode):
     _pump: Pump | None = None
 
-    def pump(self, items: Items[Item], deliver: Callable[[Item], None]) -> None:
+    def pump[Item](self, items: Items[Item], deliver: Callable[[Item], None]) -> None:
         self._pump = Pump(items, deliver)
         self.while_active.callback(self._pump.stop)
 

@@ -21,7 +21,7 @@ from avkws.sources import NO_DEVICE
 from avkws.sources.camera import Camera, CameraMode, camera_names
 from avkws.sources.microphone import Microphone
 from avkws.sources.portaudio import input_devices
-from avkws.sources.pump import Item, Items
+from avkws.sources.pump import Items
 from avkws.sources.recording import captures, open_recording
 from avkws.units import SECOND
 from avkws.vision.hints import ADVICE
@@ -119,7 +119,7 @@ def _ros(_: argparse.Namespace) -> Iterator[Finding]:
         yield Finding(WARNING, f"other machines can read the sound and pictures, and publish commands: {cure}")
 
 
-def _first(count: int, items: Items[Item]) -> list[Item]:
+def _first[Item](count: int, items: Items[Item]) -> list[Item]:
     found, deadline_s = [], time.monotonic() + DEVICE_WAIT_S
     with closing(items):
         for item in items:

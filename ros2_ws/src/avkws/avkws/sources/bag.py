@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
@@ -16,7 +16,6 @@ _TOPICS = {
     Sense.AUDIO: ("audio", ("avkws_msgs/msg/AudioChunk",)),
     Sense.VISUAL: ("image_raw", ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")),
 }
-Message = TypeVar("Message")
 
 
 class Bag:
@@ -38,7 +37,7 @@ class Bag:
     def pictures(self) -> Iterator[VideoFrame]:
         return self._read(Sense.VISUAL, video_frame_from)
 
-    def _read(self, sense: Sense, convert: Callable[[Any], Message]) -> Iterator[Message]:
+    def _read[Message](self, sense: Sense, convert: Callable[[Any], Message]) -> Iterator[Message]:
         with self._opened() as reader:
             connections = [c for c in reader.connections if c.topic == self._topics[sense]]
             for connection, _, raw in reader.messages(connections):

@@ -3,15 +3,13 @@
 import threading
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import TypeVar
 
-Item = TypeVar("Item")
-Items = Generator[Item | None, None, None]  # None while there is nothing to give, so that it can be stopped
+type Items[Item] = Generator[Item | None, None, None]  # None while there is nothing to give, so that it can be stopped
 
 STOP_WAIT_S = 2.0
 
 
-class Pump:
+class Pump[Item]:
     def __init__(self, items: Items[Item], deliver: Callable[[Item], None]) -> None:
         self.error: Exception | None = None
         self._stopping = threading.Event()

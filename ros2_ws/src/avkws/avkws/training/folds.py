@@ -2,11 +2,8 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
 
 from avkws.manifest import Recording
-
-Key = TypeVar("Key", bound=Hashable)
 
 FOLDS = 3
 
@@ -34,7 +31,7 @@ def is_speaker_disjoint(fold: set[Recording], recordings: Sequence[Recording]) -
     return {r.speaker for r in fold}.isdisjoint(r.speaker for r in recordings if r not in fold)
 
 
-def _deal(sizes: dict[Key, int]) -> list[set[Key]]:
+def _deal[Key: Hashable](sizes: dict[Key, int]) -> list[set[Key]]:
     """The largest first, each to the fold that has least so far."""
     folds: list[set[Key]] = [set() for _ in range(FOLDS)]
     totals = [0] * FOLDS

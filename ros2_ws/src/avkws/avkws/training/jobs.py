@@ -3,17 +3,13 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MAX_THREADS = 8
 
 
-def in_parallel(title: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def in_parallel[Item, Result](title: str, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     # Threads suffice, since the heavy work is in libraries that release the interpreter lock.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
         try:
