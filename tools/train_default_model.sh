@@ -4,7 +4,7 @@
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 data=${1:?give the folder that holds commands, librispeech, speechocean, grid and noise}
-extra=${2:?give the folder that holds librispeech.jsonl, commonvoice.jsonl, commonvoice1.jsonl and noise.jsonl}
+extra=${2:?give the folder that holds librispeech.jsonl, commonvoice.jsonl, commonvoice1.jsonl, noise.jsonl and lombard.jsonl}
 work=$root/build/default-model
 
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1  # the recipe shares out the cores itself
@@ -19,5 +19,5 @@ python -m avkws.training.neural \
   --leave-out computer,computers,jarvis,view,glass,alexa,snowboy,smart,mirror \
   --work "$work/sound" --output "$work/sound-model" "${@:3}"
 python -m avkws.training.visual --model "$work/sound-model" \
-  --faces "$data/grid/train.jsonl" --talk "$data/librispeech/train.jsonl" \
+  --faces "$data/grid/train.jsonl" --silent "$extra/lombard.jsonl" --talk "$data/librispeech/train.jsonl" \
   --work "$work/lips" --output "$root/ros2_ws/src/avkws/avkws/models/default"

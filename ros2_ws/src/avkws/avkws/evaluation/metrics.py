@@ -96,7 +96,7 @@ class Tally:
         hits, false_alarms = self._sweep(counts)
         keyword_hours = self._keyword_count * (counts @ self.seconds) / 3600
         allowed = allowed_false_alarms(keyword_hours)
-        return self._percent(hits[np.searchsorted(false_alarms, allowed, side="right") - 1].mean(), counts)
+        return self._percent(float(hits[np.searchsorted(false_alarms, allowed, side="right") - 1].mean()), counts)
 
     def true_positive_rate(self, counts: Floats) -> float:
         return self._percent(counts @ self._true, counts)

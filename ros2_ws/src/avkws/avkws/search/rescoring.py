@@ -47,4 +47,4 @@ def evidence_for(model: SenseModel, frames: Frames, start_ns: int, end_ns: int) 
     rivals = possible if len(possible) >= MIN_RIVALS else ratios[np.isfinite(ratios)]
     if not len(rivals):
         return None
-    return Evidence(tuple(np.maximum(words, min(rivals.min(), 0)).tolist()), diffmax(rivals, counted_ns))
+    return Evidence(tuple(np.maximum(words, rivals.min(initial=0)).tolist()), diffmax(rivals, counted_ns))

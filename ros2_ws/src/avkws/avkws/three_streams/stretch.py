@@ -55,4 +55,4 @@ def stretch_of(sound: Frames, mouth: Frames, start_ns: int, end_ns: int) -> Stre
 def estimate_snr(word_powers: Floats, recent_powers: Floats) -> float:
     """In decibels. The quietest recent moments are the noise, and what the word adds to them is the speech."""
     noise = float(np.percentile(recent_powers, NOISE_PERCENTILE)) + 1e-20
-    return float(np.clip(10 * np.log10(max(word_powers.mean() / noise - 1, 1e-9)), *SNR_RANGE_DB))
+    return float(np.clip(10 * np.log10(max(float(word_powers.mean()) / noise - 1, 1e-9)), *SNR_RANGE_DB))

@@ -47,7 +47,7 @@ def _discriminants(described: Described, prepare: Callable[[Frames], Frames], ke
     for weight in np.unique(weights):
         alike = np.flatnonzero(weights == weight)
         for batch in np.array_split(alike, len(alike) // 50 + 1):
-            prepared = [(described[index][0], prepare(described[index][1])) for index in batch]
+            prepared = [(described[index][0], prepare(described[index][1])) for index in batch.tolist()]
             states = np.concatenate([view.states_at(frames) for view, frames in prepared])
             scatter.add(np.concatenate([frames.values for _, frames in prepared]), states, weight)
     return scatter.discriminants(kept, shrinkage)

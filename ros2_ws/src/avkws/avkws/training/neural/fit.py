@@ -71,7 +71,7 @@ def fit(learner: Learner, lessons: Sequence[Lesson], surroundings: Surroundings,
             for parameter, first_share, *shares in zip(parameters, *parts, strict=True):
                 parameter.grad = sum(shares, first_share)
             list(pool.map(partial(update, step), modules))
-            average.lerp_(sum(losses) / PARTS, max(0.02, 1 / (step - done + 1)))
+            average.lerp_(torch.stack(losses).mean(0), max(0.02, 1 / (step - done + 1)))
             bar.set_postfix(dict(zip(LOSSES, average.tolist(), strict=True)), refresh=False)
             if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
                 states = {key: state[field] for key, state, field in _optimiser_states(optimisers)}

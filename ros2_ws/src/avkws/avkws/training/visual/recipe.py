@@ -13,10 +13,11 @@ from avkws.errors import AvkwsError
 from avkws.evaluation.noise import end_to_end
 from avkws.events import Modality
 from avkws.files import write_whole
-from avkws.frames import Frames
+from avkws.frames import NO_FRAMES, Frames
 from avkws.fusion.rejection import Calibration
 from avkws.manifest import Recording, read_recordings
 from avkws.sources.media import MediaFile
+from avkws.terminal import say
 from avkws.training.cache import Arrays, FeatureCache
 from avkws.training.jobs import in_parallel
 from avkws.training.neural.workplace import DEVICE
@@ -30,7 +31,7 @@ from avkws.typed.model import PhoneModel
 from avkws.vision.lip_network import LipNetwork
 from avkws.words.vocabulary import chosen_vocabulary
 
-STEPS, FOLD_SHARE = 1500, 0.8  # a fold's network is trained for this share of the steps
+STEPS, FOLD_SHARE = 12_000, 0.25  # a fold's network is trained for this share of the steps
 FIRST_STEPS = 1000
 FOLDS, DRAWS, BABBLE_CLIPS, MIN_LETTERS = 2, 3, 100, 3
 # Settings, chosen on the dev recordings.
@@ -112,7 +113,12 @@ class Recipe:
 
     def _pictures(self, recording: Recording) -> Frames:
         def compute() -> Arrays:
-            return vars(pictures_in(MediaFile(recording.media), self.landmarks))
+            try:
+                media = MediaFile(recording.media)
+            except AvkwsError as error:  # Lombard GRID has a few that are damaged
+                say(f"leaving out {error}")
+                return vars(NO_FRAMES)
+            return vars(pictures_in(media, self.landmarks))
 
         return Frames(**self._cache.get("mouths", (recording.media, self.landmarks), compute))
 
