@@ -25,7 +25,7 @@ def checkout(tmp_path_factory):
 
 def test_pip_installs_a_working_command_with_its_model_from_a_git_url(checkout, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
-    programs, isolated = tmp_path / "venv" / "bin", ["env", "-u", "PYTHONPATH"]
+    programs, isolated = tmp_path / "venv" / "bin", ["env", "-u", "PYTHONPATH", "NUMBA_OPT=0"]  # it compiles sooner
     subprocess.run(
         [*isolated, programs / "pip", "install", "--quiet", "--no-compile", f"git+{checkout.as_uri()}"], check=True
     )

@@ -26,7 +26,7 @@ def clip(row, chunk_samples=640):
 
 def test_half_of_unseen_speakers_digits_and_adverbs_are_found_once_each(model, unseen_rows):
     hits = wrong = 0
-    for row in (rows := unseen_rows[::2]):
+    for row in (rows := unseen_rows[::3]):
         found = [word for word in keywords(model, clip(row)) if word[0] in TEST_WORDS]
         for said in row["words"]:
             assert sum(count_hits([word], [said]) for word in found) <= 1

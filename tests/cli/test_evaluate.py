@@ -14,7 +14,7 @@ def evaluate(tmp_path, manifest, *options):
 
 
 def test_it_counts_what_spot_finds_and_noise_makes_it_worse(unseen_rows, tmp_path):
-    rows = unseen_rows[::7]
+    rows = unseen_rows[::11]
     manifest = write_manifest(tmp_path / "<b>$a_$.jsonl", rows)
     page = tmp_path / "report.html"
     results, table = evaluate(

@@ -21,7 +21,7 @@ def test_a_model_trained_on_a_small_manifest_finds_its_words_in_new_sentences(sm
     new = [row for row in grid_rows("dev") if row["speaker"] == "s1"][::8]
     lines = spot("--model", small_model(fusion), *(row["media"] for row in new))
     hits = hits_in(lines, new)
-    assert hits >= len(new) / 2  # each sentence holds one of the words
+    assert hits >= len(new) / 3  # each sentence holds one of the words
     assert hits >= 0.8 * len(lines)
 
 

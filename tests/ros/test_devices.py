@@ -1,5 +1,3 @@
-import os
-import select
 import signal
 
 import numpy as np
@@ -10,7 +8,7 @@ from avkws.units import SECOND
 from avkws_ros import topics
 from support.data import DEMO, DEMO_WORDS, PAPER
 from support.files import write_media
-from support.graph import RUN, node_command, processes_of, started
+from support.graph import RUN, is_running, node_command, processes_of, started
 
 
 def test_the_real_microphone_node_hears_a_virtual_source(listener, virtual_microphone, demo_samples):
@@ -33,11 +31,11 @@ def test_the_real_microphone_node_hears_a_virtual_source(listener, virtual_micro
 def test_stopping_the_runner_leaves_no_node_behind(listener, stop, status):
     with started([*RUN, "--input", DEMO, "--separate"]) as graph:
         listener.spin_until(lambda: "ready for" in graph.output() or graph.poll() is not None)
-        nodes = [os.pidfd_open(pid) for pid in processes_of(graph).values()]
+        nodes = processes_of(graph).values()
         graph.send_signal(stop)
         assert graph.wait(30) == status
         assert len(nodes) > 5
-        assert all(select.select([node], [], [], 20)[0] for node in nodes)
+        listener.spin_until(lambda: not any(map(is_running, nodes)), 20)
 
 
 @pytest.mark.parametrize("options", [[], ["--separate"]])

@@ -102,3 +102,9 @@ def processes_of(graph):
     children = " ".join(file.read_text() for file in Path(f"/proc/{graph.pid}/task").glob("*/children")).split()
     commands = {int(pid): Path(f"/proc/{pid}/cmdline").read_text().split("\0") for pid in children}
     return {Path(part).name: pid for pid, parts in commands.items() for part in parts if "/lib/avkws_ros/" in part}
+
+
+def is_running(pid):
+    with contextlib.suppress(OSError):
+        return "zombie" not in Path(f"/proc/{pid}/status").read_text()
+    return False
