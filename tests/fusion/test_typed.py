@@ -18,7 +18,9 @@ RHYTHM = (0.0,) * RHYTHM_STEPS
 
 
 def sound(as_command, rival=-20.0, said=None, snr_db=5.0, noise_db=-30.0):
-    return Evidence((as_command, rival), 0.5, SoundCues(as_command if said is None else said, snr_db, noise_db), RHYTHM)
+    return Evidence(
+        (as_command, rival), 0.5, SoundCues(as_command if said is None else said, snr_db, noise_db, snr_db), RHYTHM
+    )
 
 
 def lips(ratio, rival=-6.0, stillness=1.0):

@@ -29,10 +29,10 @@ class Meter:
         self._stamps_ns.append(block.stamp_ns)
         self._levels_db.append(10 * log10(power + 1e-10))
 
-    def snr_and_noise_db(self, start_ns: int, end_ns: int) -> tuple[float, float]:
-        """The noise is relative to full scale. Later sound is not looked at, so how much has come cannot matter."""
+    def levels_db(self, start_ns: int, end_ns: int) -> tuple[float, float, float]:
+        """As in `SoundCues`. Later sound is not looked at, so how much has come cannot matter."""
         edges_ns = (end_ns - NOISE_REACH_NS, max(start_ns, end_ns - NOISE_REACH_NS), end_ns)
         oldest, first, end = (bisect_left(self._stamps_ns, edge_ns) for edge_ns in edges_ns)
         recent = sorted(self._levels_db[oldest:end])
-        noise_db = recent[int(NOISE_SHARE * len(recent))] if recent else -100.0
-        return max(self._levels_db[first:end], default=noise_db) - noise_db, noise_db
+        noise_db, loudest_db = (recent[int(NOISE_SHARE * len(recent))], recent[-1]) if recent else (-100.0, -100.0)
+        return max(self._levels_db[first:end], default=noise_db) - noise_db, noise_db, loudest_db - noise_db

@@ -9,7 +9,7 @@ from avkws.events import Evidence
 from avkws.typed.cues import SoundCues, ViewCues
 from avkws.units import Floats
 
-CUE_COUNT = 10
+CUE_COUNT = 11
 MOST_LIP_WEIGHT = 1.5
 UNHEARD = -7.0  # about the log-odds that sound gives a word that noise hides; distrust draws its score towards this
 LIP_RANGE = (-6.0, 12.0)  # beyond it the lips' ratio says no more
@@ -31,6 +31,7 @@ def cues_of(audio: Evidence, visual: Evidence) -> Floats:
             3 * in_step - 1,
             6 * (np.mean(visual.rhythm) - np.mean(audio.rhythm)),  # talk that is seen and not heard
             4 * view.familiarity**2 - 2,
+            2 * np.log2(np.clip(sound.recent_snr_db, 5, 30) / 10),
             1,
         ]
     )

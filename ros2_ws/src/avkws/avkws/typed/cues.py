@@ -19,6 +19,7 @@ class SoundCues(NamedTuple):
     said: float  # the log-odds that the proposed word was said, as a command or not
     snr_db: float
     noise_db: float  # relative to full scale
+    recent_snr_db: float  # of the loudest sound of the last seconds: a faint word among clear ones is not hidden
 
 
 class ViewCues(NamedTuple):

@@ -135,7 +135,7 @@ class TypedSearch(Search):
                 ratios[number] = max(ratios[number], *odds)
         ratios[self._numbers[place.keyword]] = verdict.as_command
         sureness = float(np.exp(columns[first:end, :STATE_COUNT].max(axis=1)).mean())
-        cues = SoundCues(verdict.said, *self._meter.snr_and_noise_db(place.start_ns, place.end_ns))
+        cues = SoundCues(verdict.said, *self._meter.levels_db(place.start_ns, place.end_ns))
         recent = columns[max(0, end - RHYTHM_STEPS * RHYTHM_FRAMES) : end, :STATE_COUNT]
         return Evidence(tuple(ratios), sureness, cues, rhythm_of(np.exp(recent)))
 

@@ -1,7 +1,4 @@
-"""A small streaming network over the mouth's pixels and landmarks.
-
-It sees a third of a second, which is enough for a phone and too little to learn the order of the corpus's words.
-"""
+"""A small streaming network over the mouth's pixels and landmarks. It sees a third of a second at a time."""
 
 import torch
 from torch import Tensor, nn

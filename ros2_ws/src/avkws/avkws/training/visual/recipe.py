@@ -31,7 +31,7 @@ from avkws.typed.model import PhoneModel
 from avkws.vision.lip_network import LipNetwork
 from avkws.words.vocabulary import chosen_vocabulary
 
-STEPS, FOLD_SHARE = 12_000, 0.25  # a fold's network is trained for this share of the steps
+STEPS, FOLD_SHARE = 15_000, 0.2  # a fold's network is trained for this share of the steps
 FIRST_STEPS = 1000
 FOLDS, DRAWS, BABBLE_CLIPS, MIN_LETTERS = 2, 3, 100, 3
 # Settings, chosen on the dev recordings.

@@ -11,6 +11,9 @@ from avkws.units import Floats
 
 SHRINKAGE = 3.0
 _START = np.array([*[0] * (CUE_COUNT - 1), 2, *[0] * CUE_COUNT, 0], float)
+# The trials flatter sound, whose network has heard their speakers, and slight the lips, whose networks are the folds'.
+# These settings, chosen on the dev recordings, are added to the last two weights: the recent SNR's and the constant's.
+SOUND_CORRECTION, LIP_CORRECTION = (0.4, 0.2), (0.25, 0.85)
 
 
 def fit_trust(trials: Sequence[Trial]) -> Trust:
@@ -27,4 +30,7 @@ def fit_trust(trials: Sequence[Trial]) -> Trust:
             + SHRINKAGE * np.square(values[:-1] - _START).sum()
         )
 
-    return trust_of(minimize(loss, np.append(_START, 0)).x.astype(np.float32))
+    trust = trust_of(minimize(loss, np.append(_START, 0)).x.astype(np.float32))
+    trust.sound_weights[-2:] += SOUND_CORRECTION
+    trust.lip_weights[-2:] += LIP_CORRECTION
+    return trust

@@ -15,6 +15,8 @@ from avkws.vision.lip_network import DELAY_PICTURES, GEOMETRY_SIZE, PICTURE_FRAM
 PICTURES = 48
 SPEAKER_EVENING = 0.6  # a speaker with half the clips has each drawn 2 ** this times as often
 SLOW_CAMERA_SHARE, OTHER_FACE_SHARE, HIDDEN_PATCH_SHARE = 0.15, 0.6, 0.3
+# In the sentences only four words ever follow a pause, but any command does. So some views are of words alone.
+LONE_SHARE, LONE_PICTURES = 0.5, 24
 _MIRRORED = [6, 5, 4, 3, 2, 1, 0, 11, 10, 9, 8, 7, 16, 15, 14, 13, 12, 19, 18, 17]
 
 
@@ -32,6 +34,9 @@ class Views:
         self._states = self._put(np.concatenate([face.states for face in faces]))
         self._lengths = self._put(np.array([len(face.pictures) for face in faces]))
         self._firsts = self._lengths.cumsum(0) - self._lengths
+        self._edges = self._put(np.concatenate([face.edges for face in faces]) / PICTURE_FRAMES).float()
+        self._word_counts = self._put(np.array([len(face.edges) for face in faces]))
+        self._first_words = self._word_counts.cumsum(0) - self._word_counts
         clips = Counter(face.recording.speaker for face in faces)
         weights = np.cumsum([clips[face.recording.speaker] ** -SPEAKER_EVENING for face in faces])
         self._shares = self._put(weights[:-1] / weights[-1]).float()
@@ -52,18 +57,34 @@ class Views:
         return Batch(self._filmed(crops), self._reshaped(points).flatten(2), states)
 
     def _timed(self, clips: Tensor) -> tuple[Tensor, Tensor]:
-        """From any moment, at another speaking rate, and now and then at half the frame rate. A clip loops."""
+        """At another speaking rate, and now and then at half the frame rate. A clip loops."""
         count, firsts, lengths = len(clips), self._firsts[clips, None], self._lengths[clips, None]
-        rate, start = 2 ** self._uniform(-0.45, 0.3, count, 1), lengths * self._uniform(-0.1, 0.3, count, 1)
-        times = start + rate * torch.arange(PICTURES, device=clips.device)
+        pictures, middle = torch.arange(PICTURES, device=clips.device), (PICTURE_FRAMES - 1) / 2
+        frames = torch.arange(PICTURES * PICTURE_FRAMES, device=clips.device) - DELAY_PICTURES * PICTURE_FRAMES
+        moments = torch.cat([pictures, (frames - middle) / PICTURE_FRAMES])
+        times, rests = (both.tensor_split([PICTURES], 1) for both in self._times(clips, moments))
         period = 1 + (self._uniform(0, 1, count, 1) < SLOW_CAMERA_SHARE)
-        earlier = (times / period).floor().long() * period
+        earlier = (times[0] / period).floor().long() * period
         pair = (self._rows[firsts + picture % lengths].float() for picture in (earlier, earlier + period))
-        rows = torch.lerp(next(pair), next(pair), ((times - earlier) / period)[..., None])
-        middle = (PICTURE_FRAMES - 1) / 2
-        frames = torch.arange(PICTURES * PICTURE_FRAMES, device=clips.device) - DELAY_PICTURES * PICTURE_FRAMES - middle
-        frames = (PICTURE_FRAMES * start + rate * frames + middle).round().long() % (PICTURE_FRAMES * lengths)
-        return rows, self._states[PICTURE_FRAMES * firsts + frames]
+        rows = torch.lerp(next(pair), next(pair), ((times[0] - earlier) / period)[..., None])
+        said = (PICTURE_FRAMES * times[1] + middle).round().long() % (PICTURE_FRAMES * lengths)
+        states = self._states[PICTURE_FRAMES * firsts + said] * (rests[1] == 0)
+        return torch.lerp(rows, self._rows[firsts].float(), rests[0][..., None]), states
+
+    def _times(self, clips: Tensor, moments: Tensor) -> tuple[Tensor, Tensor]:
+        """The clip's picture at each moment of a view, and how far that has faded to the face at rest."""
+        count, slots = len(clips), (moments // LONE_PICTURES).long().clamp(min=0)
+        flowing = self._lengths[clips, None] * self._uniform(0, 1, count, 1)
+        flowing = flowing + 2 ** self._uniform(-0.6, 0.3, count, 1) * moments
+        chances, slowness, shifts, fades = self._uniform(0, 1, 4, count, PICTURES // LONE_PICTURES)[..., slots]
+        words = self._first_words[clips, None] + (chances * self._word_counts[clips, None]).long()
+        first, end = self._edges[words].unbind(2)
+        rate = torch.maximum(2 ** (-1.2 * slowness), (end - first) / (LONE_PICTURES - 7))
+        unbounded = (first + end - 1) / 2 + rate * (moments - (slots + 0.45 + 0.1 * shifts) * LONE_PICTURES)
+        alone = unbounded.clamp(first - 0.5, end - 0.5)
+        rests = ((unbounded - alone).abs() / rate / (2 + 3 * fades)).clamp(max=1)
+        is_lone = self._uniform(0, 1, count, 1) < LONE_SHARE
+        return torch.where(is_lone, alone, flowing), is_lone * rests
 
     def _posed(self, stored: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
         """Mirrored, turned, scaled, warped and shaken."""
