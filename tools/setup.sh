@@ -66,7 +66,7 @@ stage_core() {
     options=(--system-site-packages)
     "$python" -c 'import numpy; print(f"numpy=={numpy.__version__}")' >"$state/constraints.txt"
   fi
-  say "installing Python packages in $venv"
+  say "installing packages for $("$python" --version) in $venv"
   if [[ $(cat "$state/root" 2>/dev/null) != "$root $python" ]]; then
     rm -rf "$venv" "$state/build" "$state/install"  # none survives a move, or another Python
     "$python" -m venv "${options[@]}" "$venv"

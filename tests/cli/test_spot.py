@@ -107,3 +107,9 @@ def test_a_video_and_a_timeline_are_drawn_and_replace_no_file(unseen_rows, tmp_p
     assert pictures[50].pixels[:400].std() > 20
     assert unseen_rows[0]["text"].split()[-1] in (tmp_path / "a.svg").read_text()
     assert_one_line_error(avkws("spot", *arguments, *drawings), "exists already")
+
+
+def test_a_word_that_occurs_only_in_conversation_gives_a_notice():
+    result = avkws("spot", DEMO, "--keywords", "right")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "only in conversation" in result.stderr

@@ -11,7 +11,7 @@ from avkws.display.film import filming
 from avkws.display.overlay import KEPT
 from avkws.display.trace import Trace
 from avkws.errors import AvkwsError
-from avkws.events import AudioChunk, Decision, Modality, Sense
+from avkws.events import AudioChunk, Decision, Modality, Rejection, Sense
 from avkws.files import check_writable
 from avkws.fusion.distinct import distinct
 from avkws.model import Model
@@ -67,8 +67,13 @@ def _spot(file: str, model: Model, options: argparse.Namespace) -> None:
         decisions = _run_and_draw(pipeline, source, options.video, options.timeline)
     else:
         decisions = pipeline.run(captures(source, pipeline.modality.senses))
-    for decision in distinct(decisions) if options.candidates else (d for d in decisions if d.accepted):
-        print_decision(decision, source.start_ns, options.json, file, pipeline.offset_ns)
+    outcomes = set()
+    for decision in distinct(decisions) if options.candidates else decisions:
+        outcomes.add(decision.rejection)
+        if decision.accepted or options.candidates:
+            print_decision(decision, source.start_ns, options.json, file, pipeline.offset_ns)
+    if Rejection.IN_TALK in outcomes and None not in outcomes and not options.candidates:
+        say(f"{file}: keywords occur only in conversation, which is no command; --candidates lists them")
     if pipeline.modality is not Modality.AUDIO and not pipeline.saw_face:
         say(f"{file}: no face found{'; spotted by sound alone' if modality is Modality.BOTH else ''}")
     if abs(offset_ms := (pipeline.offset_ns or 0) // MILLISECOND) >= NOTABLE_OFFSET_MS:
