@@ -55,7 +55,7 @@ def enroll(folder: Path) -> Iterator[tuple[str, ...]]:
 def evaluate(folder: Path) -> Iterator[tuple[str, ...]]:
     for count in (10, 100):
         manifest = write_manifest(folder / "test.jsonl", grid_rows("dev")[:count])
-        options = ["--keywords", ",".join(SMALL_MODEL_WORDS), "--output", folder / f"report-{count}"]
+        options = ["--keywords", ",".join(SMALL_MODEL_WORDS), "--json", folder / f"report-{count}.json"]
         yield f"`evaluate`, {count} videos of 3 s", timed("evaluate", manifest, *options)
 
 

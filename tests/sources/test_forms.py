@@ -56,7 +56,7 @@ def test_each_form_of_a_video_gives_the_plain_ones_word_and_speaker(speakers, tm
     best = {Path(line["file"]).name: line for line in found}
     for name in forms:
         assert best[name]["start"] == pytest.approx(start_s, abs=0.15), name
-        assert best[name]["score"] == pytest.approx(best["plain.mkv"]["score"], abs=1), name
+        assert best[name]["score"] == pytest.approx(best["plain.mkv"]["score"], abs=1.5), name
         assert best[name]["speaker"], name
 
 

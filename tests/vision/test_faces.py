@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -58,8 +59,8 @@ def test_someone_elses_lips_give_no_offset(eager_model, speakers):
 
 def test_at_the_default_thresholds_the_lips_rescue_words_that_noise_hides(eager_model, speakers):
     hits = np.zeros(2)
-    for samples, pictures, truth in speakers:
-        sound = blocks(noise.add_noise(samples / 3, noise.white(len(samples), np.random.default_rng(0)), 0))
+    for (samples, pictures, truth), snr_db in product(speakers, (5, 0, -5)):
+        sound = blocks(noise.add_noise(samples / 3, noise.white(len(samples), np.random.default_rng(0)), snr_db))
         runs = (accepted(eager_model, stream) for stream in (sound, merged(sound, pictures)))
         hits += [count_hits([(d.keyword, d.start_ns / SECOND, d.end_ns / SECOND) for d in run], truth) for run in runs]
     assert hits[1] > hits[0]
