@@ -1,4 +1,4 @@
-"""Runs a streaming ONNX network, whose inputs after the first are what it remembers, as its later outputs give them."""
+"""Runs a streaming ONNX network. Its inputs after the first are its memory: the last rows of its later outputs."""
 
 import numpy as np
 import onnxruntime
@@ -16,7 +16,9 @@ def session_of(onnx: bytes) -> onnxruntime.InferenceSession:
 class Steps:
     def __init__(self, session: onnxruntime.InferenceSession) -> None:
         self._session = session
-        self._input, *memory = session.get_inputs()
+        step, *memory = session.get_inputs()
+        self._step_name, self._output_names = step.name, [output.name for output in session.get_outputs()]
+        self._kept_rows = {item.name: item.shape[1] for item in memory}
         self._memory = {item.name: np.zeros(item.shape, np.float32) for item in memory}
 
     @property
@@ -25,6 +27,8 @@ class Steps:
 
     def take(self, values: Floats) -> Floats:
         """Neither they nor the result have a batch axis."""
-        output, *memory = self._session.run(None, {self._input.name: values[None], **self._memory})
-        self._memory = dict(zip(self._memory, memory, strict=True))
+        output, *memory = self._session.run(self._output_names, {self._step_name: values[None], **self._memory})
+        # Cutting here makes a view, where the network would copy.
+        for (name, rows), extended in zip(self._kept_rows.items(), memory, strict=True):
+            self._memory[name] = extended[:, -rows:]
         return output[0]

@@ -12,7 +12,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 def exported(network: torch.nn.Module, *inputs: torch.Tensor) -> bytes:
     """`inputs` are one step's, and then the empty memory."""
     names = ["step", *(f"memory_{number}" for number in range(1, len(inputs)))]
-    program = torch.onnx.export(network.eval(), inputs, input_names=names, opset_version=20, verbose=False)
+    program = torch.onnx.export(network.eval(), inputs, input_names=names, opset_version=23, verbose=False)
     assert program is not None
     graph = program.model_proto
     # The exporter notes where in the source each part came from, which would publish this machine's paths.

@@ -21,7 +21,7 @@ ENCODED_SIZE = HEAD_REACH * WIDTH
 
 
 def merged(hidden: Tensor) -> Tensor:
-    return (hidden[:, ::2] + hidden[:, 1::2]) / 2
+    return hidden.unflatten(1, (-1, 2)).mean(2)
 
 
 class Layer(nn.Module):
@@ -43,32 +43,48 @@ class Layer(nn.Module):
         )
 
     def queries_keys_values(self, hidden: Tensor) -> tuple[Tensor, ...]:
-        """Each has shape (batch, HEADS, positions, WIDTH / HEADS)."""
-        return self.project(self.attention_norm(hidden)).unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4).unbind()
+        return self.project(self.attention_norm(hidden)).split(WIDTH, 2)
 
     def finish(self, hidden: Tensor, attended: Tensor) -> Tensor:
-        hidden = hidden + self.combine(attended.transpose(1, 2).flatten(2))
+        hidden = hidden + self.combine(attended)
         return hidden + self.contract(functional.gelu(self.expand(self.feed_norm(hidden))))
 
     def forward(self, hidden: Tensor, past_keys: Tensor, past_values: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         queries, keys, values = self.queries_keys_values(hidden)
-        keys, values = torch.cat([past_keys, keys], 2), torch.cat([past_values, values], 2)
+        keys, values = torch.cat([past_keys, keys], 1), torch.cat([past_values, values], 1)
         bias = self.distance_bias[:, self.distances] - self.unseen
         if hidden.shape[1] == self.step:
-            attended = _attend(queries, keys, values, bias[:, : self.step, : self.history + self.step])
+            # ONNX's own operator replaces a dozen small ones, but has no gradient.
+            bias = bias[None, :, : self.step, : self.history + self.step]
+            attended = torch.onnx.ops.attention(queries, keys, values, bias, q_num_heads=HEADS, kv_num_heads=HEADS)[0]
         else:
-            spans = queries.unflatten(2, (-1, self.history))
-            attended = _attend(spans, self._in_spans(keys), self._in_spans(values), bias[:, None]).flatten(2, 3)
-        return self.finish(hidden, attended), keys[:, :, -self.history :], values[:, :, -self.history :]
+            spans = queries.unflatten(1, (-1, self.history))
+            attended = attend(attention_of(spans, self._in_spans(keys), bias), self._in_spans(values)).flatten(1, 2)
+        return self.finish(hidden, attended), keys, values
 
     def _in_spans(self, keys: Tensor) -> Tensor:
         """Each span of the history's length, led by the one before."""
-        spans = keys.unflatten(2, (-1, self.history))
-        return torch.cat([spans[:, :, :-1], spans[:, :, 1:]], 3)
+        spans = keys.unflatten(1, (-1, self.history))
+        return torch.cat([spans[:, :-1], spans[:, 1:]], 2)
 
 
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-    return (queries * HEAD_SIZE**-0.5 @ keys.mT + bias).softmax(-1) @ values
+def attention_of(queries: Tensor, keys: Tensor, bias: Tensor | float = 0.0) -> Tensor:
+    """Shape (..., HEADS, queries, keys), from two of shape (..., positions, WIDTH)."""
+    return (_by_head(queries) * HEAD_SIZE**-0.5 @ _by_head(keys).mT + bias).softmax(-1)
+
+
+def attend(attention: Tensor, values: Tensor) -> Tensor:
+    return (attention @ _by_head(values)).transpose(-2, -3).flatten(-2)
+
+
+def _by_head(rows: Tensor) -> Tensor:
+    return rows.unflatten(-1, (HEADS, HEAD_SIZE)).transpose(-2, -3)
+
+
+def _threes(rows: Tensor, stride: int = 1) -> Tensor:
+    """Each row beside the next two."""
+    places = [first + n for first in range(0, rows.shape[1] - 2, stride) for n in range(3)]
+    return rows.index_select(1, torch.tensor(places, device=rows.device)).view(len(rows), -1, 3 * rows.shape[2])
 
 
 class Network(nn.Module):
@@ -86,19 +102,17 @@ class Network(nn.Module):
 
     def empty_memory(self, batch: int) -> list[Tensor]:
         histories = [layer.history for layer in cast(list[Layer], self.layers) for _ in ("keys", "values")]
-        shapes = [*((batch, HEADS, history, HEAD_SIZE) for history in histories), (batch, HEAD_REACH - 1, WIDTH)]
-        return [self.offset.new_zeros(shape) for shape in shapes]
+        return [self.offset.new_zeros(batch, rows, WIDTH) for rows in (*histories, HEAD_REACH - 1)]
 
     def exported(self) -> bytes:
         return exported(self, torch.zeros(1, LEAD_FRAMES + STEP_FRAMES, BANDS), *self.empty_memory(1))
 
     def convolve(self, mels: Tensor) -> Tensor:
         """The two convolutions, as matrix products, which are quicker and can be quantised."""
-        hidden = functional.gelu(self.first(torch.cat([mels[:, :-2], mels[:, 1:-1], mels[:, 2:]], 2)))
-        return functional.gelu(self.second(torch.cat([hidden[:, :-2:2], hidden[:, 1:-1:2], hidden[:, 2::2]], 2)))
+        return functional.gelu(self.second(_threes(functional.gelu(self.first(_threes(mels))), stride=2)))
 
     def encode(self, mels: Tensor, *memory: Tensor) -> tuple[Tensor, ...]:
-        """Shape (batch, frames / MERGED_FRAMES, ENCODED_SIZE) from (batch, 3 + frames, BANDS), and the next memory.
+        """Shape (batch, frames / MERGED_FRAMES, ENCODED_SIZE) from (batch, 3 + frames, BANDS), and the longer memory.
 
         The frames are one step, or a multiple of HISTORY_STEPS steps.
         """
@@ -108,8 +122,7 @@ class Network(nn.Module):
             hidden = merged(hidden) if number + 1 == FINE_LAYERS else hidden
             remembered += keys_and_values
         recent = torch.cat([memory[-1], self.norm(hidden)], 1)
-        encoded = torch.cat([recent[:, n : n + hidden.shape[1]] for n in range(HEAD_REACH)], 2)
-        return encoded, *remembered, recent[:, 1 - HEAD_REACH :]
+        return _threes(recent), *remembered, recent
 
     def states_and_words(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
         """Log-probabilities for each frame."""
@@ -118,7 +131,7 @@ class Network(nn.Module):
         return states.log_softmax(2), words.log_softmax(2)
 
     def forward(self, mels: Tensor, *memory: Tensor) -> tuple[Tensor, ...]:
-        """Shape (batch, frames, columns), and the next memory."""
+        """Shape (batch, frames, columns), and the longer memory."""
         encoded, *remembered = self.encode(mels, *memory)
         states, words = self.states_and_words(encoded)
         embeddings = self.embedding(encoded)[:, :, None].expand(-1, -1, MERGED_FRAMES, -1).flatten(1, 2)

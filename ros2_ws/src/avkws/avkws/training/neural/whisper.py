@@ -7,7 +7,7 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor
 
-from avkws.training.neural.network import FINE_LAYERS, HEADS, WIDTH, Layer, Network, merged
+from avkws.training.neural.network import FINE_LAYERS, WIDTH, Layer, Network, attend, attention_of, merged
 
 WHISPER = "openai/whisper-tiny"
 QUERY_SHARE = 0.3  # the distance bias takes over most of what the queries did, which was to find a position
@@ -44,12 +44,12 @@ def start_from_whisper(network: Network, mels: Tensor) -> None:
         layer.project.weight.copy_(torch.cat([weights[f"{part}.weight"] for part in parts]))
         layer.project.bias.copy_(torch.cat([weights.get(f"{part}.bias", mels.new_zeros(WIDTH)) for part in parts]))
         queries, keys, values = layer.queries_keys_values(hidden)
-        attention = (queries @ keys.transpose(2, 3) * (WIDTH // HEADS) ** -0.5).softmax(3)
+        attention = attention_of(queries, keys)
         distances = range(1 - layer.history - layer.step, layer.step)
         by_distance = [attention.diagonal(distance, 2, 3).mean((0, 2)) for distance in distances]
         bias = (torch.stack(by_distance, 1) + 1e-5).log()
         layer.distance_bias.copy_(bias - bias.mean(1, keepdim=True))
-        hidden = layer.finish(hidden, attention @ values)
+        hidden = layer.finish(hidden, attend(attention, values))
         for part in (layer.project.weight, layer.project.bias):
             part[:WIDTH] *= QUERY_SHARE
         hidden = merged(hidden) if number + 1 == FINE_LAYERS else hidden
