@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from avkws.threads import use_one_thread_per_library
+from avkws.startup import use_one_thread_per_library
 
 use_one_thread_per_library()
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"

@@ -1,6 +1,6 @@
 import os
 
-from avkws.threads import use_one_thread_per_library
+from avkws.startup import use_one_thread_per_library
 
 use_one_thread_per_library()
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"

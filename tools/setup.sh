@@ -76,7 +76,8 @@ stage_core() {
   pip_install --upgrade --no-deps --only-binary :all: --python-version 3.12 mediapipe==0.10.18 \
     --target "$venv/share/avkws"  # for its face models
   "$venv/bin/python" -m compileall -q "$root/ros2_ws/src"  # for where Python may not write its bytecode
-  "$venv/bin/python" -c 'import avkws.pipeline'  # compiles the search now, rather than in every node at once
+  # Now, rather than in every node at once.
+  "$venv/bin/python" -c 'import avkws.api, avkws.kernels, avkws.vision.mesh; avkws.kernels.compile_kernels()'
 }
 
 stage_extras() {

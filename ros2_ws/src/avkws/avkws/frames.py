@@ -87,28 +87,3 @@ class Context:
 
     def flush(self) -> Frames:
         return self.push(join(*[self._held[-1:]] * self._reach))
-
-
-class Resampler:
-    """Interpolates frames, however unevenly they come, onto an even grid that starts at the first."""
-
-    def __init__(self, period_ns: int) -> None:
-        self._period_ns = period_ns
-        self._previous = NO_FRAMES
-        self._next_ns: int | None = None
-
-    def push(self, frames: Frames) -> Frames:
-        if not len(frames):
-            return NO_FRAMES
-        known, self._previous = join(self._previous, frames), frames[-1:]
-        origin_ns = known.start_ns
-        stamps_ns = np.arange(
-            origin_ns if self._next_ns is None else self._next_ns, known.stamps_ns[-1] + 1, self._period_ns
-        )
-        if not len(stamps_ns):
-            return NO_FRAMES
-        self._next_ns = int(stamps_ns[-1]) + self._period_ns
-        places = np.interp(stamps_ns - origin_ns, known.stamps_ns - origin_ns, np.arange(len(known)))
-        before, after = np.floor(places).astype(int), np.ceil(places).astype(int)
-        share = (places - before).astype(np.float32)[:, None]
-        return Frames(stamps_ns, (1 - share) * known.values[before] + share * known.values[after])

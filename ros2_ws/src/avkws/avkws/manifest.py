@@ -27,7 +27,11 @@ def words_in(text: str) -> tuple[str, ...]:
 
 
 def read_recordings(manifest: Path, on_task: bool) -> list[Recording]:
-    recordings = []
+    return [recording for recording, _, _ in transcribed_rows(manifest, on_task)]
+
+
+def transcribed_rows(manifest: Path, on_task: bool) -> Iterator[tuple[Recording, str, dict[str, Any]]]:
+    """Each line's recording, its place for error messages, and its fields."""
     for place, media, row in manifest_rows(manifest):
         if not isinstance(row.get("text"), str):
             raise AvkwsError(f'{place}: "text" must give the words spoken')
@@ -35,8 +39,7 @@ def read_recordings(manifest: Path, on_task: bool) -> list[Recording]:
             raise AvkwsError(f'{place}: "speaker" must name the speaker')
         words = words_in(row["text"])
         speaker = str(row["speaker"]).strip().casefold()
-        recordings.append(Recording(media, speaker if on_task else f"{manifest.resolve()}:{speaker}", words, on_task))
-    return recordings
+        yield Recording(media, speaker if on_task else f"{manifest.resolve()}:{speaker}", words, on_task), place, row
 
 
 def read_media(manifest: Path) -> list[Path]:

@@ -27,9 +27,10 @@ from avkws.typed.model import PhoneModel
 from avkws.typed.verifier import Verifier
 from avkws.vision.descriptor import Whitening
 from avkws.vision.features import LipFrontEnd, LipProjections
-from avkws.vision.lip_network import LipNetwork
+from avkws.vision.lip_network import PICTURE_FRAMES, LipNetwork
 from avkws.vision.trackers import TRACKERS
 from avkws.words.guesser import Guesser
+from avkws.words.phones import STATE_COUNT
 from avkws.words.vocabulary import chosen_vocabulary
 
 FORMAT = 1
@@ -145,6 +146,11 @@ def _phone_model_from(stored: Any) -> PhoneModel:
         raise ValueError("its words and its network do not fit together")
     guesser = Guesser(**{**stored["guesser"], "sounds": tuple(stored["guesser"]["sounds"])})
     lips, trust = (LipNetwork(**stored["lips"]), Trust(**stored["trust"])) if stored["lips"] else (None, None)
+    if lips and (lips.to_likelihoods.shape, lips.state_biases.size) != (
+        (STATE_COUNT,) * 2,
+        PICTURE_FRAMES * STATE_COUNT,
+    ):
+        raise ValueError("its lips have the wrong number of states")
     if lips and lips.landmarks not in TRACKERS:
         raise ValueError(f"its landmarks must be one of: {', '.join(TRACKERS)}")
     calibrations = _calibrations_from(stored["calibrations"], lips is not None)

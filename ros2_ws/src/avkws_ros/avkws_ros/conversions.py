@@ -1,6 +1,7 @@
 """Between the core's events and ROS messages. The core itself reads sound and pictures, since bags hold them too."""
 
 import math
+from array import array
 
 import numpy as np
 from avkws_msgs import msg
@@ -38,7 +39,7 @@ def image_message(frame: events.VideoFrame, frame_id: str) -> Image:
     (height, width), encoding = frame.pixels.shape[:2], "mono8" if frame.pixels.ndim == 2 else "bgr8"
     message = Image(header=header(frame.stamp_ns, frame_id), height=height, width=width, encoding=encoding)
     message.step = frame.pixels.size // height
-    message.data.frombytes(frame.pixels.tobytes())  # assigning would check every element
+    message.data.frombytes(np.ascontiguousarray(frame.pixels).data.cast("B"))  # assigning would check every element
     return message
 
 
@@ -57,7 +58,7 @@ def batch_message(batch: events.CandidateBatch) -> msg.CandidateBatch:
         sense=batch.sense.value,
         candidates=candidates,
         observation_stamps_ns=batch.observations.stamps_ns.tolist(),
-        observations=batch.observations.values.ravel().tolist(),
+        observations=array("f", batch.observations.values.astype(np.float32).tobytes()),
         is_dead=not batch.is_live,
     )
 
@@ -66,7 +67,9 @@ def batch_from(message: msg.CandidateBatch) -> events.CandidateBatch:
     candidates = tuple(map(_candidate_from, message.candidates))
     observations = NO_FRAMES
     if count := len(message.observation_stamps_ns):
-        observations = Frames(np.array(message.observation_stamps_ns), np.reshape(message.observations, (count, -1)))
+        observations = Frames(
+            np.array(message.observation_stamps_ns), np.asarray(message.observations).reshape(count, -1)
+        )
     sense = events.Sense(message.sense)
     return events.CandidateBatch(
         nanoseconds(message.header.stamp), sense, candidates, observations, not message.is_dead

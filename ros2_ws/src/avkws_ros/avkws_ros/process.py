@@ -2,7 +2,6 @@
 
 import importlib
 import signal
-import sys
 import time
 import traceback
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.signals import SignalHandlerOptions
 
 from avkws.errors import AvkwsError
+from avkws.startup import loading_for_good
 from avkws.terminal import say
 from avkws_ros.graph import SETUP_ERROR, NodeSpec
 from avkws_ros.graph_node import GraphNode
@@ -23,10 +23,6 @@ from avkws_ros.shortcuts import Shortcuts
 
 CHECK_S = 0.2
 CRASH = 70
-
-
-def run_node(name: str) -> int:
-    return run_nodes([NodeSpec(name, {})], sys.argv)
 
 
 def run_nodes(specs: Sequence[NodeSpec], ros_arguments: list[str]) -> int:
@@ -42,11 +38,12 @@ def run_nodes(specs: Sequence[NodeSpec], ros_arguments: list[str]) -> int:
             # The other executors list every subscription and service anew for each message.
             executor, nodes = EventsExecutor(), []
             shortcuts = Shortcuts(executor.create_task)
-            for spec in specs:
-                nodes.append(node := _create(spec, shortcuts))
-                stack.callback(node.destroy_node)
-                node.begin()
-                executor.add_node(node)
+            with loading_for_good():
+                for spec in specs:
+                    nodes.append(node := _create(spec, shortcuts))
+                    stack.callback(node.destroy_node)
+                    node.begin()
+                    executor.add_node(node)
             stack.callback(executor.shutdown)
             while not stop_signals and not any(node.done for node in nodes):
                 _spin(executor)

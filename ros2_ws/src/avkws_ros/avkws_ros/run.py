@@ -14,8 +14,8 @@ from ament_index_python import get_package_prefix
 
 from avkws.errors import AvkwsError
 from avkws.terminal import interrupt_on_stop_signals, say
+from avkws_ros.entry import run
 from avkws_ros.graph import OPTION_DESCRIPTIONS, RESPAWN_DELAY_S, SWITCHES, GraphOptions, NodeSpec, ends_graph, graph
-from avkws_ros.process import run_nodes
 
 STOP_WAIT_S = 10
 PR_SET_PDEATHSIG = 1
@@ -41,7 +41,7 @@ def main() -> int:
     except AvkwsError as error:
         say(f"error: {error}")
         return 1
-    return (_run_separately if arguments.separate else run_nodes)(specs, ros_arguments)
+    return (_run_separately if arguments.separate else run)(specs, ros_arguments)
 
 
 def _split_at_ros_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:

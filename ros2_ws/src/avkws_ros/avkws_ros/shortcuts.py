@@ -5,6 +5,7 @@ This is what rclcpp calls intra-process communication, which rclpy lacks.
 
 from collections import defaultdict, deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rclpy.publisher import Publisher
@@ -12,17 +13,18 @@ from rclpy.subscription import Subscription
 
 
 class _Reader:
-    def __init__(self, subscription: Subscription, schedule: Callable[[Callable[[], None]], object]) -> None:
-        self._callback, self._schedule = subscription.callback, schedule
+    def __init__(self, subscription: Subscription) -> None:
+        self._callback = subscription.callback
         self.waiting: deque[Any] = deque(maxlen=subscription.qos_profile.depth)
 
-    def post(self, message: Any) -> None:
-        self.waiting.append(message)
-        self._schedule(self._take)
-
-    def _take(self) -> None:
+    def take(self) -> None:
         if self.waiting:
             self._callback(self.waiting.popleft())
+
+
+def _deliver(readers: list[_Reader]) -> None:
+    for reader in readers:
+        reader.take()
 
 
 class Shortcuts:
@@ -33,7 +35,7 @@ class Shortcuts:
         self._public: set[str] = set()
 
     def add(self, subscription: Subscription) -> None:
-        self._readers[subscription.topic_name][subscription] = _Reader(subscription, self._schedule)
+        self._readers[subscription.topic_name][subscription] = _Reader(subscription)
 
     def remove(self, subscription: Subscription) -> None:
         if reader := self._readers[subscription.topic_name].pop(subscription, None):
@@ -47,4 +49,5 @@ class Shortcuts:
             publisher.publish(message)
             return
         for reader in readers:
-            reader.post(message)
+            reader.waiting.append(message)
+        self._schedule(partial(_deliver, readers))

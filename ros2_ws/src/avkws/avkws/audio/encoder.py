@@ -1,9 +1,10 @@
 """Runs the acoustic network on a stream of sound."""
 
+import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 import onnxruntime
 
@@ -11,6 +12,7 @@ from avkws.audio.log_mel import log_mel
 from avkws.audio.spectra import HOP, WINDOW
 from avkws.events import AudioChunk
 from avkws.frames import NO_FRAMES, Frames, join
+from avkws.kernels import kernel
 from avkws.onnx_steps import Steps, session_of
 from avkws.units import FRAME_NS, Floats
 from avkws.words.phones import STATE_COUNT, UNIT_STATES
@@ -35,6 +37,9 @@ LIKENESS_SIZE = PROJECTED_SIZE + STATE_COUNT
 LIKENESS = slice(-LIKENESS_SIZE, None)
 HIDDEN_SHARE, FLATTENING = 0.6, 0.25  # a foreign sound lies between phones, so the unlikely ones count too
 
+_NO_LIKENESS = np.zeros((STEP_FRAMES, LIKENESS_SIZE), np.float32)
+_DESCRIBED_NS = (np.arange(STEP_FRAMES) - DELAY_FRAMES) * FRAME_NS  # from the start of a step
+
 
 @dataclass(frozen=True)
 class Encoder:
@@ -48,30 +53,35 @@ class Encoder:
     def session(self) -> onnxruntime.InferenceSession:
         return session_of(self.onnx)
 
-    def step(self, steps: Steps, spectra: Floats) -> Floats:
-        """Shape (STEP_FRAMES, columns)."""
-        projected = steps.last_memory @ self.projection + self.projection_bias  # the outputs come a step later
-        return _with_likeness(steps.take(spectra), projected)
+    @cached_property
+    def checksum(self) -> int:
+        return zlib.crc32(self.onnx + self.projection_bias.tobytes())
+
+    def step(self, steps: Steps, spectra: Floats, with_likeness: bool) -> Floats:
+        """Shape (STEP_FRAMES, columns). Only taught words need the likeness, which is otherwise left at 0."""
+        last_layer, outputs = steps.last_memory, steps.take(spectra)  # the outputs describe the step before
+        if with_likeness:
+            return np.concatenate([outputs, _likeness(outputs, last_layer @ self.projection + self.projection_bias)], 1)
+        return np.concatenate([outputs, _NO_LIKENESS], 1)
 
 
-@numba.njit("(f4[:, ::1], f4[:, ::1])", cache=True, nogil=True)
-def _with_likeness(outputs: Floats, projected: Floats) -> Floats:
-    columns = np.zeros((len(outputs), outputs.shape[1] + LIKENESS_SIZE), np.float32)
+@kernel("(f4[:, ::1], f4[:, ::1])")
+def _likeness(outputs: Floats, projected: Floats) -> Floats:
+    columns = np.empty((len(outputs), LIKENESS_SIZE), np.float32)
     for frame, row in enumerate(outputs):
         hidden = projected[frame * len(projected) // len(outputs)]
         phones = np.exp(np.float32(FLATTENING) * row[:STATE_COUNT])
         phones[GAP], phones[PAUSE], phones[QUIET] = np.exp(row[:UNIT_STATES]).sum() ** FLATTENING, 0, 0
-        columns[frame, : len(row)] = row
-        columns[frame, len(row) : -STATE_COUNT] = hidden * np.sqrt(HIDDEN_SHARE / (np.square(hidden).sum() + 1e-9))
-        columns[frame, -STATE_COUNT:] = phones * np.sqrt((1 - HIDDEN_SHARE) / np.square(phones).sum())
+        columns[frame, :PROJECTED_SIZE] = hidden * np.sqrt(HIDDEN_SHARE / (np.square(hidden).sum() + 1e-9))
+        columns[frame, PROJECTED_SIZE:] = phones * np.sqrt((1 - HIDDEN_SHARE) / np.square(phones).sum())
     return columns
 
 
 class EncoderStream:
     """Turns one unbroken run of blocks into the log-probabilities of each frame."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self._steps = encoder, Steps(encoder.session)
+    def __init__(self, encoder: Encoder, needs_likeness: Callable[[], bool] = lambda: True) -> None:
+        self._encoder, self._steps, self._needs_likeness = encoder, Steps(encoder.session), needs_likeness
         self._samples = np.zeros(LEAD_SAMPLES, np.float32)
         self._end_ns: int | None = None
         self._early_frames = DELAY_FRAMES  # these describe the time before the run
@@ -91,9 +101,8 @@ class EncoderStream:
         parts = []
         while len(self._samples) >= (length := LEAD_SAMPLES + STEP_FRAMES * HOP):
             step_ns = end_ns - (len(self._samples) - LEAD_SAMPLES) * FRAME_NS // HOP
-            stamps_ns = step_ns + (np.arange(STEP_FRAMES) - DELAY_FRAMES) * FRAME_NS
-            columns = self._encoder.step(self._steps, log_mel(self._samples[:length]))
-            parts.append(Frames(stamps_ns, columns)[self._early_frames :])
+            columns = self._encoder.step(self._steps, log_mel(self._samples[:length]), self._needs_likeness())
+            parts.append(Frames(step_ns + _DESCRIBED_NS, columns)[self._early_frames :])
             self._samples, self._early_frames = self._samples[STEP_FRAMES * HOP :], 0
         return join(*parts)
 

@@ -1,8 +1,8 @@
 """Takes steady noise and the microphone's gain out of band powers."""
 
-import numba
 import numpy as np
 
+from avkws.kernels import kernel
 from avkws.units import Floats
 
 # Rates are per 10 ms frame.
@@ -32,7 +32,7 @@ class Leveller:
         return levelled
 
 
-@numba.njit("(f4[:, ::1], i8, f8[::1], f8[::1], f8[::1])", cache=True, nogil=True)
+@kernel("(f4[:, ::1], i8, f8[::1], f8[::1], f8[::1])")
 def _level(powers: Floats, frames_before: int, smoothed: Floats, noise: Floats, peak: Floats) -> Floats:
     levelled = np.empty_like(powers)
     for frame in range(len(powers)):

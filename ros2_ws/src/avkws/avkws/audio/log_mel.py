@@ -1,13 +1,12 @@
 """Log-mel spectra as Whisper takes them, but with a fixed floor, since a stream's loudest moment is not known."""
 
 import numpy as np
-from scipy import fft
 
 from avkws.audio.spectra import WINDOW, power_spectra
 from avkws.units import SAMPLE_RATE_HZ, Floats
 
 BANDS = 80
-BIN_HZ = fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE_HZ)
+BIN_HZ = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE_HZ)
 POWER_FLOOR = 1e-9  # a little above the rounding noise of 16-bit sound
 
 _TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import fft
 
 from avkws.audio.levelling import Leveller
 from avkws.audio.spectra import FFT_SIZE, HOP, WINDOW, power_spectra
@@ -19,12 +18,14 @@ PRE_EMPHASIS = 0.97
 _SLOPE = np.arange(-2, 3) / 10
 # Columns take the middle frame, the regression slope and the slope of slopes from nine frames.
 _DYNAMICS = np.column_stack([np.eye(9)[4], np.pad(_SLOPE, 2), np.convolve(_SLOPE, _SLOPE)]).astype(np.float32)
-_DCT = fft.dct(np.eye(BANDS, dtype=np.float32), norm="ortho")[:, :CEPSTRA]
+# Shape (BANDS, CEPSTRA): the first columns of the orthonormal DCT.
+_COSINES = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(CEPSTRA)))
+TO_CEPSTRA = (_COSINES / np.linalg.norm(_COSINES, axis=0)).astype(np.float32)
 
 
 def mel_filters(warp: float = 1.0) -> Floats:
     """Shape (FFT_SIZE / 2 + 1, BANDS), with the pre-emphasis folded in. `warp` imitates another vocal tract."""
-    hz = fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE_HZ)
+    hz = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE_HZ)
     heard_hz = np.interp(hz, [0, 5000, SAMPLE_RATE_HZ / 2], [0, 5000 * warp, SAMPLE_RATE_HZ / 2])
     edges, step = np.linspace(np.log1p(LOWEST_HZ / 700), np.log1p(HIGHEST_HZ / 700), BANDS + 2, retstep=True)
     triangles = np.maximum(0, 1 - np.abs(np.log1p(heard_hz / 700)[:, None] - edges[1:-1]) / step)
@@ -47,7 +48,7 @@ class Mfcc:
         self._unused = samples = np.concatenate([self._unused, block.samples])
         if len(samples) < WINDOW:
             return NO_FRAMES
-        cepstra = np.log(self._level(power_spectra(samples) @ self._filters)) @ _DCT
+        cepstra = np.log(self._level(power_spectra(samples) @ self._filters)) @ TO_CEPSTRA
         self._unused = samples[len(cepstra) * HOP :]
         return _with_dynamics(self._context.push(Frames(first_ns + FRAME_NS * np.arange(len(cepstra)), cepstra)))
 

@@ -14,6 +14,7 @@ from avkws.audio.meter import Meter
 from avkws.audio.mfcc import Mfcc
 from avkws.events import AudioChunk, CandidateBatch, Modality, Sense, SpeechActivity, SpotterEvent
 from avkws.frames import Frames, join
+from avkws.kernels import compile_kernels
 from avkws.model import Model
 from avkws.progress import DEFAULT_MAX_WAIT_NS
 from avkws.search.search import Search
@@ -32,12 +33,13 @@ class AudioSpotter:
         pre_roll_ns: int = DEFAULT_PRE_ROLL_NS,
         max_wait_ns: int = DEFAULT_MAX_WAIT_NS,
     ) -> None:
+        compile_kernels()
         self._cutter, self._meter, self._declipper = BlockCutter(), Meter(), Declipper()
         self._new_front_end: Callable[[], Mfcc | EncoderStream] = Mfcc
         self._search = TwoStepSearch(self._new_search(model))
         self.is_gated = True
         if isinstance(model.audio, TypedSense):
-            self._new_front_end = partial(EncoderStream, model.audio.encoder)
+            self._new_front_end = partial(EncoderStream, model.audio.encoder, lambda: self._has_taught_words)
             self.is_gated = False  # the network must hear everything, and marks silence itself
         self._front_end = self._new_front_end()
         self._gate = Gate(modality.senses if self.is_gated else frozenset(), pre_roll_ns, max_wait_ns)
@@ -75,6 +77,7 @@ class AudioSpotter:
 
     def _new_search(self, model: Model) -> Search:
         if isinstance(model.audio, TypedSense):
+            self._has_taught_words = any(keyword.takes for keyword, _ in model.audio.phrases.values())
             return TypedSearch(model.audio, self._meter)
         return Search(Sense.AUDIO, model.audio)
 
@@ -85,7 +88,8 @@ class AudioSpotter:
         self._search.is_live = self._meter.is_live
         if self._observes:
             self._search.pass_on(observe_sound(block))
-        return self._front_end.push(replace(block, samples=self._declipper.push(block.samples)))
+        samples = self._declipper.push(block.samples)
+        return self._front_end.push(block if samples is block.samples else replace(block, samples=samples))
 
     def _take(self, frames: Frames) -> list[SpotterEvent]:
         if self._times_lips:

@@ -110,13 +110,13 @@ def _ros(_: argparse.Namespace) -> Iterator[Finding]:
         cure = "use './avkws run', which sets it up, or source your workspace; 'spot' and 'listen' need no ROS"
         yield Finding(WARNING, f"the nodes cannot start ({trial.stderr.strip().rpartition(chr(10))[2]}): {cure}")
         return
-    yield Finding(OK, f"{os.environ.get('ROS_DISTRO', 'ROS 2')}, in domain {os.environ.get('ROS_DOMAIN_ID', 0)}")
+    ros = f"{os.environ.get('ROS_DISTRO', 'ROS 2')}, in domain {os.environ.get('ROS_DOMAIN_ID', 0)}"
     is_local = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") in ("LOCALHOST", "OFF")
     if is_local and not os.environ.get("ROS_STATIC_PEERS"):
-        yield Finding(OK, "the nodes are found from this machine only")
+        yield Finding(OK, f"{ros}; the nodes are found from this machine only")
     else:
         cure = "export ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST and unset ROS_STATIC_PEERS, or see docs/security.md"
-        yield Finding(WARNING, f"other machines can read the sound and pictures, and publish commands: {cure}")
+        yield Finding(WARNING, f"{ros}; other machines can read the sound and pictures, and publish commands: {cure}")
 
 
 def _first[Item](count: int, items: Items[Item]) -> list[Item]:

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from avkws.errors import AvkwsError
+from avkws.startup import loading_for_good, use_one_thread_per_library
 from avkws.terminal import interrupt_on_stop_signals, say
-from avkws.threads import use_one_thread_per_library
 
 COMMANDS = {
     "spot": "find keywords in files or bags, as fast as possible",
@@ -33,7 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     name = parser.parse_args(arguments[:1]).command
     try:
         # Only the chosen command is imported, since each brings heavy libraries of its own.
-        command = importlib.import_module(f"avkws.cli.{name}")
+        with loading_for_good():
+            command = importlib.import_module(f"avkws.cli.{name}")
         command.add_arguments(parsers[name])
         return command.run(parsers[name].parse_intermixed_args(arguments[1:]))
     except ModuleNotFoundError as error:

@@ -42,7 +42,7 @@ def chosen_model(options: argparse.Namespace) -> Model:
     """Also checks the keywords, so that a mistake is reported once and before any work."""
     model = load_model(options.model, options.keywords, options.vocabulary)
     for notice in model.audio.notices():
-        say(notice)
+        say(f"warning: {notice}")
     return model
 
 

@@ -19,8 +19,8 @@ METHOD = b"1"  # a change to how words are taught changes this
 
 
 def lesson_path(takes: Sequence[Path], encoder: Encoder, lips: LipNetwork | None) -> Path:
-    """A take is named after its content, and a network's last layer tells it from any other."""
-    networks = encoder.projection_bias.tobytes() + (lips.state_biases.tobytes() if lips else b"")
+    """A take is named after its content, and the lips' last layer tells them from any others."""
+    networks = encoder.checksum.to_bytes(4) + (lips.state_biases.tobytes() if lips else b"")
     digest = hashlib.sha256(METHOD + networks + b"/".join(bytes(Path(take.name)) for take in takes)).hexdigest()
     return takes[0].with_name(f"lesson-{digest[:16]}.npz")
 

@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import fft
 
 from avkws.audio.blocks import rechunk
 from avkws.audio.encoder import LIKENESS, Encoder, encoded
@@ -90,8 +89,8 @@ def _varied(take: Take, encoder: Encoder, rng: np.random.Generator) -> Iterator[
     for speed, snr_db in VARIATIONS:
         # Played faster, a voice is higher and its owner smaller.
         (played,) = rechunk([AudioChunk(0, round(speed * SAMPLE_RATE_HZ), 0, take.samples)], 2 * len(take.samples))
-        spectrum = fft.rfft(rng.standard_normal(len(played.samples)))
-        noise = fft.irfft(spectrum / np.arange(100, 100 + len(spectrum)) ** rng.uniform(0, 1), len(played.samples))
+        spectrum = np.fft.rfft(rng.standard_normal(len(played.samples)))
+        noise = np.fft.irfft(spectrum / np.arange(100, 100 + len(spectrum)) ** rng.uniform(0, 1), len(played.samples))
         noisy = played.samples + noise * level / noise.std() / 10 ** (snr_db / 20)
         yield _heard(noisy.astype(np.float32), encoder, speed)
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from avkws.audio.encoder import AFTER_FRAMES, GAP, LIKENESS, PAUSE, PAUSE_FRAMES, QUIET, silence_in
+from avkws.kernels import kernel
 from avkws.units import Floats, Integers
 from avkws.words.phones import STATE_COUNT
 
@@ -58,7 +58,7 @@ def match(states: Floats, rows: Floats, end_frames: int = END_FRAMES) -> Match |
     return Match(similarity, edges) if similarity > -np.inf else None
 
 
-@numba.njit("(f4[:, ::1], i8)", cache=True, nogil=True)
+@kernel("(f4[:, ::1], i8)")
 def _align(similarities: Floats, end_frames: int) -> tuple[float, Integers]:
     frames, states = similarities.shape
     totals, lengths = np.zeros(frames + 1), np.zeros((states, frames + 1), np.int64)

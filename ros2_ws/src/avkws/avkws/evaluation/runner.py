@@ -13,6 +13,7 @@ from avkws.model import Model
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.units import SECOND
+from avkws.vision.pace import Pace
 from avkws.vision.reader import LipReader, LipReading
 
 
@@ -56,9 +57,11 @@ class Runner:
         front_end = self._model.require_lips().front_end
         tracker, readers = front_end.new_tracker(), {width: LipReader(front_end, width) for width in widths}
         readings: dict[int, list[LipReading]] = {width: [] for width in widths}
-        stamps_ns = [media.start_ns] * 2
+        stamps_ns, pace, has_seen_face = [media.start_ns] * 2, Pace(), False
         for picture in media.pictures():
-            faces, stamps_ns = tracker.faces(picture), [stamps_ns[1], picture.stamp_ns]
-            for width, reader in readers.items():
-                readings[width] += reader.push(picture, faces)
+            stamps_ns = [stamps_ns[1], picture.stamp_ns]
+            if pace.takes(picture.stamp_ns, has_seen_face):
+                has_seen_face |= bool(faces := tracker.faces(picture))
+                for width, reader in readers.items():
+                    readings[width] += reader.push(picture, faces)
         return {width: [*readings[width], readers[width].flush()] for width in widths}, 2 * stamps_ns[1] - stamps_ns[0]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from avkws.errors import AvkwsError
 from avkws.events import Candidate, Decision, Evidence, Kind, Modality, Rejection, Sense, SenseScore
 from avkws.frames import Frames
 from avkws.fusion.reliability import SteadyReliability
 from avkws.fusion.weights import WeightNetwork
+from avkws.logistic import logistic
 from avkws.three_streams.combination import ThreeStreams
 from avkws.three_streams.history import History
 from avkws.units import MILLISECOND
@@ -134,7 +134,7 @@ class Judge:
             visual=_sense_score(word, visual),
             audio_weight=weight,
             score=score,
-            confidence=float(expit(calibration.slope * score + calibration.intercept)),
+            confidence=float(logistic(calibration.slope * score + calibration.intercept)),
             rejection=rejection,
             kind=self.kind_of(candidate.keyword),
             speaker=visual.speaker if visual else None,

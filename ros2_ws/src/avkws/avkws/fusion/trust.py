@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from avkws.events import Evidence
+from avkws.logistic import logistic
 from avkws.typed.cues import SoundCues, ViewCues
 from avkws.units import Floats
 
@@ -45,6 +45,6 @@ class Trust:
 
     def fuse(self, cues: Floats, heard: Floats, seen: Floats) -> tuple[Floats, Floats]:
         """Log-odds from those of sound and the lips' log-likelihood ratios, and the weight of sound from 0 to 1."""
-        sound, lips = expit(cues @ self.sound_weights), MOST_LIP_WEIGHT * expit(cues @ self.lip_weights)
+        sound, lips = logistic(cues @ self.sound_weights), MOST_LIP_WEIGHT * logistic(cues @ self.lip_weights)
         fused = UNHEARD + sound * (heard - UNHEARD) + lips * (np.clip(seen, *LIP_RANGE) - self.usual_lip_ratio)
         return fused, sound / (sound + lips)

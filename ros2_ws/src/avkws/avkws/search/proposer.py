@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from avkws.frames import Frames, Recent
+from avkws.kernels import kernel
 from avkws.search.hmm import SenseModel
 from avkws.search.viterbi import Viterbi
 from avkws.units import END_OF_TIME, FRAME_NS, Floats, Integers
@@ -64,7 +64,7 @@ class Proposer:
         ]
 
 
-@numba.njit("(f8[:, :], i8[:, :], i8[:], f8[:], i8, i8, f8[:, :], i8[:, :, :])", cache=True, nogil=True)
+@kernel("(f8[:, :], i8[:, :], i8[:], f8[:], i8, i8, f8[:, :], i8[:, :, :])")
 def _follow_peaks(
     ratios: Floats,
     lengths: Integers,

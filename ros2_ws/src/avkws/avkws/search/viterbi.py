@@ -5,8 +5,13 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from avkws.kernels import kernel
 from avkws.search.hmm import HmmSet
 from avkws.units import Floats, Integers
+
+# What the weaker of two paths adds to the stronger, by the gap between them. Interpolating is out by 0.00001 at most.
+_MAX_GAP, _STEPS_PER_NAT = 10, 64
+_GAINS = np.log1p(np.exp(-np.arange(_MAX_GAP * _STEPS_PER_NAT + 1) / _STEPS_PER_NAT))
 
 
 class Exits(NamedTuple):
@@ -61,12 +66,15 @@ class Viterbi:
 
 @numba.njit(cache=True, inline="always")
 def _joined(first: float, second: float, sums_paths: bool) -> float:
-    best = max(first, second)
-    return best + np.log1p(np.exp(-abs(first - second))) if sums_paths and abs(first - second) < 10 else best
+    best, gap = max(first, second), abs(first - second)
+    if not (sums_paths and gap < _MAX_GAP):
+        return best
+    place = gap * _STEPS_PER_NAT
+    step = int(place)
+    return best + _GAINS[step] + (place - step) * (_GAINS[step + 1] - _GAINS[step])
 
 
-# The signature makes Numba compile at import, and so never in the middle of a live stream.
-@numba.njit("(f4[:, ::1], i8[::1], i8, f8[::1], f8[::1], f8, b1, b1, i8, f8, f8[::1], i8[::1])", cache=True, nogil=True)
+@kernel("(f4[:, ::1], i8[::1], i8, f8[::1], f8[::1], f8, b1, b1, i8, f8, f8[::1], i8[::1])")
 def _advance(
     log_likelihoods: Floats,
     bounds: Integers,

@@ -15,14 +15,10 @@ Arrays = dict[str, Any]
 
 _PACKAGE = Path(__file__).parent.parent
 _DECODING = ("frames.py", "sources/media.py")
-_TRACKING = (*_DECODING, "vision/landmarks.py", "vision/tracker.py")
-_DESCRIBING = ("vision/mouth.py", "vision/sdf.py", "vision/stlf.py", "vision/llc.py", "vision/descriptor.py")
 # The code behind each kind of feature. Features made by other code are never reused.
 _CODE = {
-    "sound": (*_DECODING, "audio/mfcc.py", "audio/levelling.py", "evaluation/noise.py", "training/sound_views.py"),
-    "landmarks": _TRACKING,
-    "lips": (*_TRACKING, *_DESCRIBING, "training/lip_views.py"),
-    "mouths": (*_DECODING, "vision/mesh.py", "vision/tracker.py", "vision/mouth.py"),
+    "sound": (*_DECODING, "audio/*.py", "evaluation/noise.py", "training/sound_views.py"),
+    "faces": (*_DECODING, "vision/*.py", "training/lip_views.py", "training/visual/faces.py"),
 }
 
 
@@ -43,7 +39,10 @@ def fingerprint(*parts: object) -> str:
 class FeatureCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._code = {kind: fingerprint(*((_PACKAGE / f).read_bytes() for f in files)) for kind, files in _CODE.items()}
+        self._code = {
+            kind: fingerprint(*(path.read_bytes() for files in patterns for path in sorted(_PACKAGE.glob(files))))
+            for kind, patterns in _CODE.items()
+        }
         folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, kind: str, key: tuple[object, ...], compute: Callable[[], Arrays]) -> Arrays:

@@ -61,7 +61,7 @@ def learn_descriptor(views: Sequence[LipView], cache: FeatureCache) -> LipDescri
 
     sources = [part for v in drawn for part in (v.utterance.recording.media, v.variation, v.utterance.unit_states)]
     settings = (PICTURES_FOR_CODEBOOKS, CODEWORDS, TEXTURE_DIMENSIONS, SHAPE_DIMENSIONS)
-    learnt = cache.get("lips", ("descriptor", settings, *sources), compute)
+    learnt = cache.get("faces", ("descriptor", settings, *sources), compute)
     return LipDescriptor(learnt["codebooks"], Whitening(learnt["shape"], learnt["texture"], MU), cache)
 
 

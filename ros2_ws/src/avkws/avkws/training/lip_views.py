@@ -56,8 +56,8 @@ class LipView:
         def compute() -> Arrays:
             return vars(self.raw_descriptors(coder).mapped(lambda raw: whitening.apply(raw).astype(np.float16)))
 
-        key = (self.utterance.recording.media, self.variation, self.mouth_width, model_key)
-        return Frames(**cache.get("lips", key, compute))
+        key = ("descriptors", self.utterance.recording.media, self.variation, self.mouth_width, model_key)
+        return Frames(**cache.get("faces", key, compute))
 
 
 def track(utterance: Utterance, cache: FeatureCache) -> LipView | None:
@@ -72,7 +72,7 @@ def track(utterance: Utterance, cache: FeatureCache) -> LipView | None:
         landmarks = np.array([no_face if marks is None else marks for _, marks in found], np.float32)
         return {"stamps_ns": np.array([stamp_ns for stamp_ns, _ in found]), "values": landmarks.reshape(-1, 68, 2)}
 
-    tracked = Frames(**cache.get("landmarks", (media.path,), compute))
+    tracked = Frames(**cache.get("faces", ("landmarks", media.path), compute))
     start_ns, end_ns = utterance.span_ns(utterance.tokens[0])[0], utterance.span_ns(utterance.tokens[-1])[1]
     spoken = tracked.between(start_ns, end_ns)
     if len(spoken) < 4 or np.isnan(spoken.values).any():

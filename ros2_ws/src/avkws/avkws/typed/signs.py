@@ -4,6 +4,7 @@ import numba
 import numpy as np
 
 from avkws.audio.encoder import AFTER_FRAMES, GAP, LIKENESS_SIZE, NO_WHOLE_WORD, PAUSE, PAUSE_FRAMES, QUIET
+from avkws.kernels import kernel
 from avkws.search.best_path import best_path
 from avkws.typed.phrase import Phrase
 from avkws.units import Floats, Integers
@@ -139,8 +140,7 @@ def _embedding_signs(
     return [peaks[-1], peaks.min(), peaks.mean(), held]
 
 
-# The signature makes Numba compile at import, and so never in the middle of a live stream.
-@numba.njit("(f4[:, ::1], i8, i8, i8[::1], b1[::1], i8, f4[:, ::1])", cache=True, nogil=True)
+@kernel("(f4[:, ::1], i8, i8, i8[::1], b1[::1], i8, f4[:, ::1])")
 def _signs(
     columns: Floats, first: int, end: int, states: Integers, may_rest: Integers, column: int, embeddings: Floats
 ) -> Floats:

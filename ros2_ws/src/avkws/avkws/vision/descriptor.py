@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from avkws.frames import NO_FRAMES, Frames, Resampler, join
+from avkws.frames import NO_FRAMES, Frames, join
 from avkws.units import FRAME_NS, MILLISECOND, Floats
 from avkws.vision.mouth import Mouth
+from avkws.vision.resampler import Resampler
 from avkws.vision.sdf import DISTANCE_COUNT, lip_distances, shape_differences
 from avkws.vision.stlf import TextonCoder
 

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from avkws.frames import Context, Frames, Resampler, join
+from avkws.frames import Context, Frames, join
 from avkws.units import FRAME_NS, Floats
 from avkws.vision.descriptor import RawDescriptor, Whitening
 from avkws.vision.mouth import Mouth
 from avkws.vision.reader import Tracker
+from avkws.vision.resampler import Resampler
 from avkws.vision.stlf import TextonCoder
 from avkws.vision.trackers import TRACKERS
 

@@ -67,4 +67,5 @@ class Hinter:
 
 
 def _box(points: Floats) -> tuple[int, ...]:
-    return tuple(map(round, [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()]))
+    xs, ys = points.T.tolist()
+    return round(min(xs)), round(min(ys)), round(max(xs)), round(max(ys))

@@ -7,11 +7,13 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from avkws.frames import NO_FRAMES, Frames, Resampler, join
+from avkws.frames import NO_FRAMES, Frames, join
+from avkws.kernels import kernel
 from avkws.onnx_steps import Steps, session_of
 from avkws.units import FRAME_NS, Floats
 from avkws.vision.mouth import CROP_HEIGHT, CROP_WIDTH, Mouth
 from avkws.vision.reader import Tracker
+from avkws.vision.resampler import Resampler
 from avkws.vision.trackers import TRACKERS
 from avkws.words.phones import STATE_COUNT
 
@@ -22,6 +24,8 @@ STORED_SHAPE, SEEN_SHAPE = (CROP_HEIGHT // 2, CROP_WIDTH // 2), (32, 40)  # the 
 GEOMETRY_SIZE, VIEW_SIZE = 40, 3
 # A frame has each phone state's probability, then its likelihood, then the figures of the view.
 PROBABILITIES, LIKELIHOODS, VIEW = slice(STATE_COUNT), slice(STATE_COUNT, 2 * STATE_COUNT), slice(2 * STATE_COUNT, None)
+LEAST_LOGIT = -50  # below the best; smaller chances would be slow denormal numbers
+_OFFSETS_NS = np.arange(PICTURE_FRAMES) * FRAME_NS
 
 
 @dataclass(frozen=True)
@@ -79,9 +83,20 @@ class LipStream:
         if self._early_pictures:
             self._early_pictures -= 1
             return NO_FRAMES
-        chances = np.exp(hidden @ network.state_weights + network.state_biases, dtype=float).reshape(PICTURE_FRAMES, -1)
-        chances = (chances / chances.sum(axis=1, keepdims=True)).astype(np.float32)
-        view = picture.values[:, -VIEW_SIZE:].repeat(PICTURE_FRAMES, axis=0)
         first_ns = picture.start_ns - DELAY_PICTURES * PERIOD_NS - PERIOD_NS // 2
-        stamps_ns = first_ns + np.arange(PICTURE_FRAMES) * FRAME_NS
-        return Frames(stamps_ns, np.hstack([chances, chances @ network.to_likelihoods, view]))
+        logits = (hidden @ network.state_weights + network.state_biases).reshape(PICTURE_FRAMES, -1)
+        return Frames(first_ns + _OFFSETS_NS, _columns(logits, network.to_likelihoods, picture.values[0, -VIEW_SIZE:]))
+
+
+@kernel("(f4[:, ::1], f4[:, ::1], f4[::1])", fastmath=True)
+def _columns(logits: Floats, to_likelihoods: Floats, view: Floats) -> Floats:
+    columns = np.zeros((len(logits), 2 * STATE_COUNT + VIEW_SIZE), np.float32)
+    for frame, row in enumerate(logits):
+        chances = np.exp(np.maximum(row - row.max(), np.float32(LEAST_LOGIT)))
+        chances /= chances.sum()
+        likelihoods = columns[frame, STATE_COUNT : 2 * STATE_COUNT]
+        for state, chance in enumerate(chances):
+            for other in range(STATE_COUNT):
+                likelihoods[other] += chance * to_likelihoods[state, other]
+        columns[frame, :STATE_COUNT], columns[frame, 2 * STATE_COUNT :] = chances, view
+    return columns

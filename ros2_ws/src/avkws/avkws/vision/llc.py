@@ -3,6 +3,7 @@
 import numba
 import numpy as np
 
+from avkws.kernels import kernel
 from avkws.units import Floats, Integers
 
 NEIGHBOURS = 5
@@ -63,7 +64,7 @@ def _solve_code(offsets: Floats, system: Floats, code: Floats) -> None:
     code /= code.sum()
 
 
-@numba.njit("(f4[:, :, ::1], f4[:, :, ::1], f4[:, :, ::1], f4[:, ::1], i8)", cache=True, nogil=True)
+@kernel("(f4[:, :, ::1], f4[:, :, ::1], f4[:, :, ::1], f4[:, ::1], i8)")
 def _encode(
     patches: Floats, codebooks: Floats, products: Floats, half_squares: Floats, neighbours: int
 ) -> tuple[Integers, Floats]:

@@ -14,6 +14,7 @@ from ai_edge_litert.interpreter import Interpreter
 
 from avkws.errors import AvkwsError
 from avkws.events import VideoFrame
+from avkws.kernels import kernel
 from avkws.units import END_OF_TIME, MILLISECOND, Floats, Pixels
 from avkws.vision.mouth import cut
 from avkws.vision.reader import Tracker
@@ -21,7 +22,7 @@ from avkws.vision.reader import Tracker
 # Only the package's models are used, and later releases leave them out. tools/setup.sh runs this too.
 INSTALL = "pip install --upgrade --no-deps --only-binary :all: --python-version 3.12 mediapipe==0.10.18"
 DETECTION_PERIOD_NS, NEWCOMER_PERIOD_NS = 200 * MILLISECOND, 1000 * MILLISECOND  # with no face, and with one
-STILL_GREYS = 10  # a scene that changes less is searched as seldom as one with a face
+STILL_GREYS, STILL_PERIOD_NS = 10, 3000 * MILLISECOND  # a scene that changes less is searched this seldom
 MAX_FACES = 4
 SAME_FACE = 0.25  # views whose centres are nearer than this share of their size
 SIZE, ANCHOR_STRIDE = 192, 4  # both networks take a square of this many pixels
@@ -80,6 +81,8 @@ class MeshTracker(Tracker):
     def faces(self, frame: VideoFrame) -> dict[int, Floats]:
         earlier, self._views = self._views, {}
         found = {n: self._keep(n, *seen) for n, view in earlier.items() if (seen := self._follow(frame.pixels, view))}
+        if len(found) < len(earlier):  # a face that was lost for a moment leaves the scene as it was
+            self._thumbnail = np.zeros_like(self._thumbnail)
         if self._is_worth_detecting(frame):
             for view in self._detected(frame.pixels):
                 # From the detector's view the points are a little off, and would jump later.
@@ -96,7 +99,7 @@ class MeshTracker(Tracker):
             return False
         thumbnail = cv2.resize(cv2.resize(frame.pixels, (128, 96)), (32, 24), interpolation=cv2.INTER_AREA)
         is_still = cv2.norm(thumbnail, self._thumbnail, cv2.NORM_INF) < STILL_GREYS
-        if is_still and 0 <= waited_ns < NEWCOMER_PERIOD_NS:
+        if is_still and 0 <= waited_ns < STILL_PERIOD_NS:
             return False
         self._detected_ns, self._thumbnail = frame.stamp_ns, thumbnail
         return True
@@ -113,11 +116,8 @@ class MeshTracker(Tracker):
         mesh, presence = self._mesh.run(square / np.float32(255))
         if presence.item() < MIN_PRESENCE:
             return None
-        points = view.centre + view.step * (mesh.reshape(-1, 3)[:, :2] - SIZE / 2).view(np.complex64)[:, 0]
-        turn = _direction(points[_RIGHT_EYE_CORNER], points[_LEFT_EYE_CORNER])
-        upright = points / turn
-        low, high = complex(upright.real.min(), upright.imag.min()), complex(upright.real.max(), upright.imag.max())
-        return _view_of((low + high) / 2 * turn, high - low, turn), points[_POINTS, None].astype(complex).view(float)
+        centre, extent, turn, landmarks = _in_picture(mesh.reshape(-1, 3), *view)
+        return _view_of(centre, extent, turn), landmarks
 
     def _detected(self, pixels: Pixels) -> list[_View]:
         """The largest first."""
@@ -135,6 +135,16 @@ class MeshTracker(Tracker):
             if not any(map((view := _view_of(centre, extent, _direction(right_eye, left_eye))).shows_same_face, views)):
                 views.append(view)
         return sorted(views, key=lambda view: -abs(view.step))[:MAX_FACES]
+
+
+@kernel("(f4[:, ::1], c16, c16)")
+def _in_picture(mesh: Floats, centre: complex, step: complex) -> tuple[complex, complex, complex, Floats]:
+    """The middle, the size and the turn of the box around a view's mesh, and its 68 landmarks."""
+    points = centre + step * (mesh[:, 0] - SIZE / 2 + 1j * (mesh[:, 1] - SIZE / 2))
+    turn = cmath.rect(1.0, cmath.phase(points[_LEFT_EYE_CORNER] - points[_RIGHT_EYE_CORNER]))
+    upright, chosen = points * turn.conjugate(), points[_POINTS]
+    low, high = complex(upright.real.min(), upright.imag.min()), complex(upright.real.max(), upright.imag.max())
+    return (low + high) / 2 * turn, high - low, turn, np.column_stack((chosen.real, chosen.imag))
 
 
 def _direction(start: complex, end: complex) -> complex:

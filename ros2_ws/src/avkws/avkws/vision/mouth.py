@@ -69,4 +69,6 @@ def cut(pixels: Pixels, centre: complex, step: complex, width: int, height: int,
     to_picture = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     fine = cv2.warpAffine(pixels, to_picture, fine_size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+    return np.asarray(
+        fine if fineness == 1 else cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA), np.uint8
+    )

@@ -18,21 +18,21 @@ from avkws.events import (
     View,
 )
 from avkws.frames import Frames, Recent
+from avkws.kernels import compile_kernels
 from avkws.model import Model
 from avkws.search.search import HISTORY_FRAMES, Place, Search
 from avkws.search.two_step import Reporter
 from avkws.three_streams.mouth_shape import observe_mouth
 from avkws.typed.lips import LipSearch, LipSense
-from avkws.units import END_OF_TIME, MILLISECOND, SECOND
+from avkws.units import END_OF_TIME, SECOND
 from avkws.vision.hints import DEFAULT_FIELD_OF_VIEW_DEG, Hinter, bearing_of
 from avkws.vision.landmarks import NOSE_TIP
+from avkws.vision.pace import Pace
 from avkws.vision.reader import LipReader, LipReading
 from avkws.vision.synchrony import SOUND_LEAD_NS, STEP_NS, UPDATE_STEPS, OffsetEstimator, agreement, visemes_of
 
 LOST_FACE_KEPT_NS = 3 * SECOND  # for re-scoring what it said last
 KEPT_BEARINGS = 300
-# Pictures are read no more often than this: with a face, and with none.
-MIN_PERIOD_NS, EMPTY_PERIOD_NS = 20 * MILLISECOND, 60 * MILLISECOND
 
 
 @dataclass
@@ -59,8 +59,9 @@ class VisualSpotter:
         self._observes = model.fusion.three_streams is not None
         self._reads_phones = isinstance(self._lips.search, LipSense)
         self._tracker, self._reader = self._lips.front_end.new_tracker(), LipReader(self._lips.front_end)
+        compile_kernels()
         self._field_of_view_rad = radians(field_of_view_deg)
-        self._hinter = Hinter(self._field_of_view_rad)
+        self._pace, self._hinter = Pace(), Hinter(self._field_of_view_rad)
         self._reporter = Reporter(Sense.VISUAL, self._evidence)
         self._faces: dict[int, _Face] = {}
         self._heard, self._estimator = Recent(HISTORY_FRAMES), OffsetEstimator()
@@ -79,7 +80,7 @@ class VisualSpotter:
             face.search.take_over(earlier)
 
     def push(self, frame: VideoFrame) -> list[SpotterEvent]:
-        if 0 <= frame.stamp_ns - self._picture_ns < (MIN_PERIOD_NS if self._faces else EMPTY_PERIOD_NS):
+        if not self._pace.takes(frame.stamp_ns, follows_face=bool(self._faces)):
             return []
         events = []
         for reading in self._reader.push(frame, self._tracker.faces(frame)):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.special import log_softmax
 
 from avkws.units import Floats, Integers
 from avkws.words.phones import Phones
@@ -48,7 +47,7 @@ class Guesser:
             sounds = sound_inputs(chosen[:, -REMEMBERED_SOUNDS:], len(self.sounds))
             first = np.maximum(self.embeddings[letters].sum(axis=0) + self.embeddings[sounds].sum(axis=1), 0)
             logits = np.maximum(first @ self.hidden_weights, 0) @ self.output_weights
-            extended = (scores[:, None] + log_softmax(logits, axis=1)).ravel()
+            extended = (scores[:, None] + logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)).ravel()
             best = np.argsort(-extended)[:BEAM]
             chosen = np.column_stack([chosen[best // len(self.sounds)], best % len(self.sounds)])
             scores = extended[best]

@@ -49,7 +49,8 @@ def heard_scenes(encoder: Encoder, examples: Examples, surroundings: Surrounding
 
     def hear(number: int) -> Scene:
         steps, firsts = Steps(encoder.session), range(0, SCENE_FRAMES, STEP_FRAMES)
-        columns = [encoder.step(steps, spectra[number][first:][: LEAD_FRAMES + STEP_FRAMES]) for first in firsts]
+        parts = (spectra[number][first:][: LEAD_FRAMES + STEP_FRAMES] for first in firsts)
+        columns = [encoder.step(steps, part, with_likeness=False) for part in parts]
         return Scene(np.concatenate(columns), tuple(w for w in scenes[number].words if w.end_frame <= SCENE_FRAMES))
 
     return in_parallel("Hearing new voices", hear, range(count))

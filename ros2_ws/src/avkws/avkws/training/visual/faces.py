@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from avkws.audio.encoder import Encoder, encoded
 from avkws.events import VideoFrame
-from avkws.frames import NO_FRAMES, Frames, Resampler
+from avkws.frames import NO_FRAMES, Frames
 from avkws.manifest import Recording
 from avkws.search.best_path import best_path
 from avkws.sources.media import MediaFile
@@ -16,6 +16,7 @@ from avkws.training.lexicon import states_of
 from avkws.units import FRAME_NS, Floats, Integers
 from avkws.vision.lip_network import PERIOD_NS, PICTURE_FRAMES, appearance
 from avkws.vision.mouth import MouthCropper
+from avkws.vision.resampler import Resampler
 from avkws.vision.trackers import TRACKERS
 from avkws.words.phones import STATE_COUNT, UNIT_STATES, states_in
 

@@ -13,7 +13,7 @@ from avkws.errors import AvkwsError
 from avkws.evaluation.noise import end_to_end
 from avkws.events import Modality
 from avkws.files import write_whole
-from avkws.frames import NO_FRAMES, Frames
+from avkws.frames import Frames
 from avkws.fusion.rejection import Calibration
 from avkws.manifest import Recording, read_recordings
 from avkws.sources.media import MediaFile
@@ -72,7 +72,11 @@ class Recipe:
         lips = self._network("first", self.faces, FIRST_STEPS) if rows else None
 
         def read(row: tuple[Recording, PhoneEdges]) -> Face | None:
-            pictures = self._pictures(row[0])
+            try:
+                pictures = self._pictures(row[0])
+            except AvkwsError as error:  # Lombard GRID has a few that are damaged
+                say(f"leaving out {error}")
+                return None
             return silent_face(*row, pictures, lips) if lips and len(pictures) else None
 
         return list(filter(None, in_parallel("Reading silent faces", read, rows)))
@@ -113,14 +117,9 @@ class Recipe:
 
     def _pictures(self, recording: Recording) -> Frames:
         def compute() -> Arrays:
-            try:
-                media = MediaFile(recording.media)
-            except AvkwsError as error:  # Lombard GRID has a few that are damaged
-                say(f"leaving out {error}")
-                return vars(NO_FRAMES)
-            return vars(pictures_in(media, self.landmarks))
+            return vars(pictures_in(MediaFile(recording.media), self.landmarks))
 
-        return Frames(**self._cache.get("mouths", (recording.media, self.landmarks), compute))
+        return Frames(**self._cache.get("faces", ("mouths", recording.media, self.landmarks), compute))
 
     @cached_property
     def _cache(self) -> FeatureCache:

@@ -8,7 +8,7 @@ import numpy as np
 
 from avkws.errors import AvkwsError
 from avkws.frames import Frames, join
-from avkws.manifest import Recording, manifest_rows, read_recordings
+from avkws.manifest import Recording, transcribed_rows
 from avkws.training.visual.faces import Face, states_said
 from avkws.units import FRAME_NS, SECOND, Integers
 from avkws.vision.lip_network import LIKELIHOODS, PERIOD_NS, VIEW_SIZE, LipNetwork
@@ -19,7 +19,7 @@ MAX_SHIFT_FRAMES, FLOOR = 60, 0.1
 
 
 def timed_recordings(manifest: Path) -> Iterator[tuple[Recording, PhoneEdges]]:
-    for recording, (place, _, row) in zip(read_recordings(manifest, False), manifest_rows(manifest), strict=True):
+    for recording, place, row in transcribed_rows(manifest, on_task=False):
         if not row.get("phone_edges"):
             raise AvkwsError(f'{place}: "phone_edges" must give the times of each word\'s phones')
         yield recording, row["phone_edges"]
