@@ -9,7 +9,6 @@ torch = pytest.importorskip("torch", reason="needs the 'network' extra")
 
 from avkws.training.neural.network import Network  # noqa: E402
 from avkws.training.neural.optimiser import Optimiser  # noqa: E402
-from avkws.training.neural.pruning import prune  # noqa: E402
 from avkws.training.neural.spectra import log_mels  # noqa: E402
 from avkws.training.visual.network import Network as LipNetwork  # noqa: E402
 
@@ -55,18 +54,3 @@ def test_training_hears_the_spectra_that_the_robot_does(rng):
     assert_allclose(
         log_mels(torch.from_numpy(sound)[None], torch.from_numpy(mel_filters()))[0], log_mel(sound), atol=1e-4
     )
-
-
-def test_pruning_drops_units_that_repeat_others_and_changes_nothing():
-    torch.manual_seed(0)
-    layer, rows = Network(2).layers[0], torch.randn(2000, 384)
-    with torch.no_grad():
-        layer.expand = torch.nn.Linear(384, 12)
-        layer.contract = torch.nn.Linear(12, 384)
-        layer.expand.weight[:3], layer.expand.bias[:3] = layer.expand.weight[5:8], layer.expand.bias[5:8]
-        layer.expand.weight[3] = 0  # a constant, which the bias can take over
-        wanted = layer.contract(values := torch.nn.functional.gelu(layer.expand(rows)))
-        values = torch.nn.functional.pad(values, (0, 1), value=1).double()
-        prune(layer, values.T @ values, 8)
-        assert layer.expand.out_features == 8
-        assert_allclose(layer.contract(torch.nn.functional.gelu(layer.expand(rows))), wanted, atol=1e-3)

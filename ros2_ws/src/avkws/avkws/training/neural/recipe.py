@@ -21,7 +21,6 @@ from avkws.training.neural.examples import Examples, whole_words_in
 from avkws.training.neural.fit import Lesson, fit
 from avkws.training.neural.guesser import dictionary_examples, train_guesser
 from avkws.training.neural.learner import Learner
-from avkws.training.neural.pruning import pruned
 from avkws.training.neural.scenes import PHONE_MIX, VERIFIER_MIX, WORD_MIX, Mix, Scenes
 from avkws.training.neural.surroundings import Surroundings
 from avkws.training.neural.tape import TAKES, Source, Style, Tape, record_tape, sounds_of
@@ -49,8 +48,7 @@ class Recipe:
     steps: int = STEPS
 
     def model(self) -> PhoneModel:
-        network = pruned(self.learner.network, self.tape.takes, self.surroundings)
-        encoder = with_likeness(network.exported(), self.whole_words, self.tape.samples, self.noise)
+        encoder = with_likeness(self.learner.network.exported(), self.whole_words, self.tape.samples, self.noise)
         embedder = self.learner.word_embedder()
         scenes = heard_scenes(encoder, self._examples(VERIFIER_MIX, held_out=True), self.surroundings, VERIFIER_SCENES)
         trials = trials_in(scenes, Phrasebook(self.whole_words, embedder, Lexicon(self.guesser)), self.whole_words)
