@@ -1,5 +1,6 @@
 """Real nodes in real time. The player's decoding counts as theirs, as a camera's conversion would."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ from avkws.messages import nanoseconds
 from avkws.units import SECOND
 from avkws_ros import topics
 from avkws_ros.conversions import image_message
+from avkws_ros.process import hasten_discovery
 from benchmarks import processes, scenes
 from support.data import PAPER, REPOSITORY
 from support.graph import RUN, Listener, started
@@ -56,27 +58,27 @@ def scene_played(folder: Path, scene: str, *options: str) -> Run:
 
 
 def start(folder: Path) -> Iterator[tuple[str, ...]]:
+    hasten_discovery()  # or the listener might be found 3 s after the graph began to hear
     camera = scenes.filmed(folder / "talking.mkv", scenes.talking())
-    for title, options in {"one process": [], "separate nodes": ["--separate"]}.items():
-        command, waits_s = [REPOSITORY / "avkws", "run", "--microphone", "pulse", "--camera", camera, *options], []
-        for _ in range(3):
-            with VirtualMicrophone() as microphone, closing(Listener()) as listener:
-                microphone.hiss()
-                beats, started_s = listener.collect(topics.HEARTBEAT), time.monotonic()
-                with started(command, microphone.environment, echo=False):
-                    listener.spin_until(beats.__len__)
-                    waits_s.append(time.monotonic() - started_s)
-        yield f"From `./avkws run` to the first heartbeat, {title}", f"{np.median(waits_s):.1f} s", "3 s"
+    run = [REPOSITORY / "avkws", "run", "--microphone", "pulse", "--camera", camera]
+    commands = {"`./avkws run`": run, "`./avkws run --separate`": [*run, "--separate"]}
+    if shutil.which("ros2"):
+        launch = ["ros2", "launch", "avkws_ros", "robot.launch.py", "microphone:=pulse", f"camera:={camera}"]
+        commands |= {"`ros2 launch`": launch, "`ros2 launch` in one process": [*launch, "one_process:=true"]}
+    for title, command in commands.items():
+        hearing_s, seeing_s = np.median([_start_times(command) for _ in range(5)], axis=0)
+        yield f"From {title} to hearing", f"{hearing_s:.1f} s; to reading lips, {seeing_s:.1f} s", "3 s"
 
 
 def load(folder: Path) -> Iterator[tuple[str, ...]]:
     stream_share, idle_mb = _one_stream()
     together, baseline = scene_played(folder, "talking"), f"one bgr8 stream between two nodes: {stream_share:.0%}"
-    yield "The graph, someone talking, one process", f"{together.share:.0%} of a core", "30%", baseline
+    yield "The graph, someone talking, one process", f"{together.share:.1%} of a core", "30%", baseline
     yield "Its memory", f"{together.memory_mb:.0f} MB", "400 MB", f"an idle rclpy process: {idle_mb:.0f} MB"
     apart = scene_played(folder, "talking", "--separate")
     yield "The graph, someone talking, separate nodes", f"{apart.share:.0%}; {apart.memory_mb:.0f} MB", "50%"
-    yield "The graph, nobody there, one process", f"{scene_played(folder, 'nobody').share:.0%}", "12%"
+    yield "The graph, nobody there, one process", f"{scene_played(folder, 'nobody').share:.1%}", "12%"
+    yield "The graph with no sound or pictures", f"{_idle_share():.1%}"
 
 
 def delay(folder: Path) -> Iterator[tuple[str, ...]]:
@@ -94,6 +96,27 @@ def small_board(folder: Path) -> Iterator[tuple[str, ...]]:
 def paper(folder: Path) -> Iterator[tuple[str, ...]]:
     run = scene_played(folder, "talking", *PAPER)
     yield "The graph with the paper model, someone talking", f"{run.share:.0%} of a core; {run.memory_mb:.0f} MB"
+
+
+def _start_times(command: list) -> tuple[float, float]:
+    """Until the first heartbeat, and the first hint about the view."""
+    with VirtualMicrophone() as microphone, closing(Listener()) as listener:
+        microphone.hiss()
+        started_s, awaited = time.monotonic(), (topics.HEARTBEAT, topics.VIEW_HINT)
+        beats, hints = (listener.collect(topic, lambda _: time.monotonic() - started_s) for topic in awaited)
+        with started(command, microphone.environment, echo=False):
+            listener.spin_until(lambda: beats and hints)
+    return beats[0], hints[0]
+
+
+def _idle_share(seconds: int = 10) -> float:
+    command = [*RUN, "--microphone", "none", "--camera", "none"]
+    with closing(Listener()) as listener, started(command, echo=False) as graph:
+        listener.spin_until(listener.collect(topics.READY).__len__)
+        listener.spin_for(SETTLING_S)
+        before_s = processes.cpu_s(graph.pid)
+        listener.spin_for(seconds)
+        return (processes.cpu_s(graph.pid) - before_s) / seconds
 
 
 def _delays(folder: Path, wrapper: tuple[str, ...] = ()) -> str:

@@ -16,9 +16,13 @@ ROS_OWN = {"use_sim_time", "start_type_description_service", "qos_overrides"}
 SHARED = ("model", "keywords", "vocabulary", "image_topic")  # several nodes must agree on these
 
 
+def config_file(name: str) -> Path:
+    return Path(get_package_share_directory("avkws_ros"), "config", name)
+
+
 @cache
 def _config() -> dict[str, dict[str, Any]]:
-    return dict(_sections(Path(get_package_share_directory("avkws_ros")) / "config" / "avkws.yaml"))
+    return dict(_sections(config_file("avkws.yaml")))
 
 
 def defaults_of(node: str) -> dict[str, Any]:

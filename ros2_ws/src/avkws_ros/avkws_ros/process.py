@@ -1,6 +1,7 @@
 """Runs some nodes in this process until one is done, one fails or the user stops them."""
 
 import importlib
+import os
 import signal
 import time
 import traceback
@@ -19,6 +20,7 @@ from avkws.startup import loading_for_good
 from avkws.terminal import say
 from avkws_ros.graph import SETUP_ERROR, NodeSpec
 from avkws_ros.graph_node import GraphNode
+from avkws_ros.parameters import config_file
 from avkws_ros.shortcuts import Shortcuts
 
 CHECK_S = 0.2
@@ -69,7 +71,13 @@ def _spin(executor: Executor) -> None:
             say("ignoring a lifecycle transition that is not possible in this state")  # rclpy raises it here
 
 
+def hasten_discovery() -> None:
+    """Unless the user has a profile for Fast DDS."""
+    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(config_file("fastdds.xml")))
+
+
 def _start_ros(arguments: list[str]) -> None:
+    hasten_discovery()
     try:
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:

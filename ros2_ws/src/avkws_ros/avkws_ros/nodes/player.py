@@ -1,6 +1,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import batched, chain
 from pathlib import Path
 from typing import ClassVar
 
@@ -22,6 +23,7 @@ START_TIMEOUT_S = 120  # the first start compiles the search, which is slow on a
 FINISH_TIMEOUT_S = 20
 POLL_S = 0.02
 MAX_GAP_NS = 5 * SECOND
+DECODED_AT_ONCE = 12  # one at a time, the decoder would find the processor's cache cold for each
 RESENT_PICTURES = 300  # kept for a reader whose process is held up
 LINGER_S = 0.3  # lets subscribers take the last keyword before the graph stops
 
@@ -68,7 +70,8 @@ class PlayerNode(SourceNode):
         shift_ns = 0 if self.get_parameter("use_sim_time").value else self.now_ns() - origin_ns
         yield topics.INPUT_START, time_message(origin_ns + shift_ns)
         end, previous_ns = InputEnd(), origin_ns
-        for capture in captures(self._source, Modality.BOTH.senses, self._chunk_samples):
+        decoded = batched(captures(self._source, Modality.BOTH.senses, self._chunk_samples), DECODED_AT_ONCE)
+        for capture in chain.from_iterable(decoded):
             if abs(jump_ns := capture.end_ns - previous_ns) > MAX_GAP_NS:  # the recording's clock stepped
                 origin_ns, shift_ns = origin_ns + jump_ns, shift_ns and shift_ns - jump_ns
             previous_ns = capture.end_ns
