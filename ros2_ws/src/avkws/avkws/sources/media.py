@@ -58,7 +58,7 @@ class MediaFile:
             to_grey = VideoReformatter()  # a frame's own would be set up anew for each
             for index, frame in enumerate(container.decode(stream)):
                 seconds = index / (stream.guessed_rate or 25) if frame.time is None else frame.time
-                grey = to_grey.reformat(frame, format="gray", threads=1).to_ndarray()
+                grey = to_grey.reformat(frame, format="gray", interpolation="FAST_BILINEAR", threads=1).to_ndarray()
                 upright = np.rot90(grey, round(frame.rotation / 90))
                 yield VideoFrame(round(seconds * SECOND), np.ascontiguousarray(upright, np.uint8))
 

@@ -80,8 +80,13 @@ class VisualSpotter:
             face.search.take_over(earlier)
 
     def push(self, frame: VideoFrame) -> list[SpotterEvent]:
-        if not self._pace.takes(frame.stamp_ns, follows_face=bool(self._faces)):
-            return []
+        return self.look_at(frame) if self.takes(frame.stamp_ns) else []
+
+    def takes(self, stamp_ns: int) -> bool:
+        """Whether to give it this picture, for a caller who would have to decode it. Ask once for each."""
+        return self._pace.takes(stamp_ns, follows_face=bool(self._faces))
+
+    def look_at(self, frame: VideoFrame) -> list[SpotterEvent]:
         events = []
         for reading in self._reader.push(frame, self._tracker.faces(frame)):
             self.view = self._hinter.view_of(reading, frame.pixels)
@@ -186,7 +191,10 @@ class BlindSpotter:
     def listen_for(self, model: Model) -> None:
         pass
 
-    def push(self, frame: VideoFrame) -> list[SpotterEvent]:
+    def takes(self, stamp_ns: int) -> bool:
+        return True
+
+    def look_at(self, frame: VideoFrame) -> list[SpotterEvent]:
         return []
 
     def rescore(self, batch: CandidateBatch) -> list[SpotterEvent]:

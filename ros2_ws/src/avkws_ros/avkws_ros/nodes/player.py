@@ -23,7 +23,7 @@ START_TIMEOUT_S = 120  # the first start compiles the search, which is slow on a
 FINISH_TIMEOUT_S = 20
 POLL_S = 0.02
 MAX_GAP_NS = 5 * SECOND
-DECODED_AT_ONCE = 12  # one at a time, the decoder would find the processor's cache cold for each
+PREPARED_AT_ONCE = 12  # one at a time, each message would find the processor's cache cold
 RESENT_PICTURES = 300  # kept for a reader whose process is held up
 LINGER_S = 0.3  # lets subscribers take the last keyword before the graph stops
 
@@ -66,27 +66,33 @@ class PlayerNode(SourceNode):
             self.get_logger().info("the recording has no video; spotting by sound alone")
         if Sense.AUDIO not in self._source.senses:
             self.get_logger().warning("the recording has no sound, and lips alone give no keyword")
-        origin_ns, started_ns = self._source.start_ns, time.monotonic_ns()
-        shift_ns = 0 if self.get_parameter("use_sim_time").value else self.now_ns() - origin_ns
-        yield topics.INPUT_START, time_message(origin_ns + shift_ns)
-        end, previous_ns = InputEnd(), origin_ns
-        decoded = batched(captures(self._source, Modality.BOTH.senses, self._chunk_samples), DECODED_AT_ONCE)
-        for capture in chain.from_iterable(decoded):
-            if abs(jump_ns := capture.end_ns - previous_ns) > MAX_GAP_NS:  # the recording's clock stepped
-                origin_ns, shift_ns = origin_ns + jump_ns, shift_ns and shift_ns - jump_ns
-            previous_ns = capture.end_ns
-            time.sleep(max(0, started_ns + capture.end_ns - origin_ns - time.monotonic_ns()) / SECOND)
-            moved = replace(capture, stamp_ns=capture.stamp_ns + shift_ns)
-            if isinstance(moved, AudioChunk):
-                end.has_audio, end.last_audio = True, time_message(moved.stamp_ns)
-                yield topics.AUDIO, audio_message(moved, "microphone")
-            else:
-                end.has_image, end.last_image = True, time_message(moved.stamp_ns)
-                yield topics.IMAGE, image_message(moved, "camera")
-        yield topics.INPUT_END, end
+        started_ns = time.monotonic_ns()
+        for due_ns, topic, message in chain.from_iterable(batched(self._messages(), PREPARED_AT_ONCE)):
+            time.sleep(max(0, started_ns + due_ns - time.monotonic_ns()) / SECOND)
+            yield topic, message
         yield from self._wait(lambda: not self._unfinished, FINISH_TIMEOUT_S)
         time.sleep(LINGER_S)
         self.done = True
+
+    def _messages(self) -> Iterator[tuple[int, topics.Topic, object]]:
+        """Each with the time from now at which it is due."""
+        origin_ns = previous_ns = self._source.start_ns
+        shift_ns = 0 if self.get_parameter("use_sim_time").value else self.now_ns() - origin_ns
+        yield 0, topics.INPUT_START, time_message(origin_ns + shift_ns)
+        end = InputEnd()
+        for capture in captures(self._source, Modality.BOTH.senses, self._chunk_samples):
+            if abs(jump_ns := capture.end_ns - previous_ns) > MAX_GAP_NS:  # the recording's clock stepped
+                origin_ns, shift_ns = origin_ns + jump_ns, shift_ns and shift_ns - jump_ns
+            previous_ns, moved = capture.end_ns, replace(capture, stamp_ns=capture.stamp_ns + shift_ns)
+            if isinstance(moved, AudioChunk):
+                sound = audio_message(moved, "microphone")
+                end.has_audio, end.last_audio = True, sound.header.stamp
+                yield capture.end_ns - origin_ns, topics.AUDIO, sound
+            else:
+                image = image_message(moved, "camera")
+                end.has_image, end.last_image = True, image.header.stamp
+                yield capture.end_ns - origin_ns, topics.IMAGE, image
+        yield 0, topics.INPUT_END, end
 
     def _wait(self, condition: Callable[[], bool], timeout_s: float) -> Iterator[None]:
         deadline_s = time.monotonic() + timeout_s
