@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from avkws.events import AudioChunk, Modality, Rejection, Sense, VideoFrame
-from avkws.fusion.rejection import Strictness
+from avkws.fusion.strictness import Strictness
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.sources.recording import captures

@@ -15,7 +15,7 @@ from avkws.evaluation.offline import decide
 from avkws.events import AudioChunk, Modality, Sense
 from avkws.frames import Frames
 from avkws.fusion.distinct import distinct
-from avkws.fusion.rejection import FusionModel
+from avkws.fusion.model import FusionModel
 from avkws.manifest import read_media, read_recordings
 from avkws.model_store import load_model
 from avkws.search.hmm import SenseModel

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 
 from avkws.sources.media import MediaFile
-from avkws.words.vocabulary import read_vocabulary
+from avkws.words.vocabulary_file import read_vocabulary
 from support.commands import avkws
 from support.data import rows_of
 

@@ -13,7 +13,7 @@ from avkws.events import Kind, Modality
 from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
-from avkws.words.vocabulary import read_vocabulary
+from avkws.words.vocabulary_file import read_vocabulary
 from support.commands import assert_one_line_error, avkws
 from support.data import DEMO, DEMO_WORDS, rows_of
 from support.files import write_media

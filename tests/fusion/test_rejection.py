@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from avkws.events import Evidence, Modality, Rejection, Sense
-from avkws.fusion.rejection import Judge, Strictness, score_of
+from avkws.fusion.rejection import Judge, score_of
 from avkws.fusion.reliability import SteadyReliability, diffmax
+from avkws.fusion.strictness import Strictness
 from avkws.fusion.weights import WeightNetwork
 from avkws.units import SECOND
 from support.fusion import FUSION, candidate

@@ -3,7 +3,7 @@ import pytest
 
 from avkws.events import Candidate, CandidateBatch, Evidence, Modality, Rejection, Rescore, Sense
 from avkws.fusion.fuser import Fuser
-from avkws.fusion.rejection import Calibration
+from avkws.fusion.model import Calibration
 from avkws.fusion.trust import CUE_COUNT, Trust
 from avkws.fusion.typed import TypedFusion, TypedJudge
 from avkws.typed.cues import RHYTHM_STEPS, SoundCues, ViewCues

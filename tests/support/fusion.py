@@ -3,7 +3,7 @@
 import numpy as np
 
 from avkws.events import Candidate, Evidence, Modality, Sense, words_id_of
-from avkws.fusion.rejection import Calibration, FusionModel
+from avkws.fusion.model import Calibration, FusionModel
 from avkws.fusion.weights import WeightNetwork
 from avkws.units import FRAME_NS
 

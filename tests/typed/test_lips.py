@@ -13,7 +13,7 @@ from avkws.evaluation.references import Reference, Word
 from avkws.evaluation.runner import Runner
 from avkws.events import AudioChunk, Modality, VideoFrame
 from avkws.frames import join
-from avkws.fusion.rejection import Strictness
+from avkws.fusion.strictness import Strictness
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.sources.recording import captures

@@ -2,7 +2,7 @@ import pytest
 
 from avkws.events import Kind
 from avkws.words.editing import with_takes
-from avkws.words.vocabulary import vocabulary_in
+from avkws.words.vocabulary_file import vocabulary_in
 
 TEXT = "# Ours\nKeywords:\n  no:  # a refusal\n  Stop: {phrases: [stop, halt]}\n  1: {phrases: one}\n"
 

@@ -2,7 +2,8 @@ import pytest
 
 from avkws.errors import AvkwsError
 from avkws.events import Kind
-from avkws.words.vocabulary import MAX_FILE_BYTES, Keyword, Vocabulary, read_vocabulary
+from avkws.words.vocabulary import Keyword, Vocabulary
+from avkws.words.vocabulary_file import MAX_FILE_BYTES, read_vocabulary
 
 TEXT = """\
 keywords:

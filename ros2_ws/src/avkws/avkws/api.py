@@ -13,7 +13,7 @@ from avkws.audio.channels import ChannelPicker
 from avkws.enrolled.enrolment import Enrolment
 from avkws.errors import AvkwsError
 from avkws.events import AudioChunk, Decision, Kind, Modality, Sense, Speaker, VideoFrame
-from avkws.fusion.rejection import Strictness
+from avkws.fusion.strictness import Strictness
 from avkws.limits import check_picture, check_sound
 from avkws.model import split_keywords
 from avkws.model_store import DEFAULT_MODEL, load_model, read_phone_model

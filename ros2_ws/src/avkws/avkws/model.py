@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from avkws.errors import AvkwsError
 from avkws.events import Modality
-from avkws.fusion.rejection import FusionModel
+from avkws.fusion.model import FusionModel
 from avkws.search.hmm import SenseModel
 from avkws.vision.reader import FrontEnd
 

@@ -18,7 +18,7 @@ from avkws.events import (
     View,
 )
 from avkws.fusion.fuser import Fuser
-from avkws.fusion.rejection import Strictness
+from avkws.fusion.strictness import Strictness
 from avkws.model import Model
 from avkws.vision.reader import LipReading
 from avkws.vision.spotter import VisualSpotter

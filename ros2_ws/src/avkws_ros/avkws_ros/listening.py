@@ -5,7 +5,7 @@ from pathlib import Path
 
 from avkws.model import Model
 from avkws.model_store import listening_for, read_model
-from avkws.words.vocabulary import BUNDLED, content_of
+from avkws.words.vocabulary_file import BUNDLED, content_of
 
 MODEL_PARAMETERS = {
     "model": "A bundled model's name, or a model folder.",

@@ -5,7 +5,7 @@ import argparse
 from avkws.cli.spotting import add_model_arguments
 from avkws.model_store import read_phone_model
 from avkws.words.lexicon import Lexicon
-from avkws.words.vocabulary import chosen_vocabulary
+from avkws.words.vocabulary_file import chosen_vocabulary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

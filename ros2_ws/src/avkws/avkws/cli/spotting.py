@@ -7,7 +7,7 @@ from dataclasses import asdict
 from avkws.audio.detectors import DETECTORS
 from avkws.audio.endpoint import DEFAULT_METHOD
 from avkws.events import Decision, Modality
-from avkws.fusion.rejection import Strictness
+from avkws.fusion.strictness import Strictness
 from avkws.model import Model, split_keywords
 from avkws.model_store import DEFAULT_MODEL, load_model
 from avkws.pipeline import Pipeline

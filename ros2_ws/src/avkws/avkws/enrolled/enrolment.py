@@ -18,7 +18,8 @@ from avkws.typed.model import PhoneModel
 from avkws.units import SAMPLE_RATE_HZ
 from avkws.words.editing import with_takes
 from avkws.words.lexicon import MAX_PHRASE_LETTERS
-from avkws.words.vocabulary import BUNDLED, MAX_TAKES, Keyword, Vocabulary, content_of, label_key, vocabulary_in
+from avkws.words.vocabulary import MAX_TAKES, Keyword, Vocabulary, label_key
+from avkws.words.vocabulary_file import BUNDLED, content_of, vocabulary_in
 
 ADVISED_TAKES = 5
 SHORT_WORD_FRAMES = 30

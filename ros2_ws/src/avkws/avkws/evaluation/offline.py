@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from avkws.events import CandidateBatch, Decision, Modality, Rescore, Sense, SpeechActivity, SpotterEvent
 from avkws.frames import NO_FRAMES, Frames
 from avkws.fusion.fuser import Fuser
-from avkws.fusion.rejection import FusionModel
+from avkws.fusion.model import FusionModel
 from avkws.search.hmm import SenseModel
 from avkws.search.search import Search
 from avkws.search.two_step import TwoStepSearch

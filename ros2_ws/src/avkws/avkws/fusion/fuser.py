@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from avkws.errors import AvkwsError
 from avkws.events import Candidate, CandidateBatch, Decision, Evidence, Kind, Modality, Rescore, Sense, words_id_of
+from avkws.fusion.model import FusionModel
 from avkws.fusion.overlap import resolve, yield_to_stops
-from avkws.fusion.rejection import FusionModel, Judge, Strictness
+from avkws.fusion.rejection import Judge
+from avkws.fusion.strictness import Strictness
 from avkws.fusion.typed import TypedFusion, TypedJudge
 from avkws.progress import DEFAULT_MAX_WAIT_NS, Progress
 from avkws.units import END_OF_TIME, MILLISECOND

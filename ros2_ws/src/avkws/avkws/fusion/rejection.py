@@ -1,81 +1,19 @@
 """Fuses the senses' evidence into one score, and rejects a candidate whose score is too low."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from avkws.errors import AvkwsError
 from avkws.events import Candidate, Decision, Evidence, Kind, Modality, Rejection, Sense, SenseScore
 from avkws.frames import Frames
+from avkws.fusion.model import FusionModel
 from avkws.fusion.reliability import SteadyReliability
-from avkws.fusion.weights import WeightNetwork
+from avkws.fusion.strictness import Strictness
 from avkws.logistic import logistic
-from avkws.three_streams.combination import ThreeStreams
 from avkws.three_streams.history import History
-from avkws.units import MILLISECOND
-from avkws.words.kinds import usual_kind
-from avkws.words.vocabulary import USUAL_SENSITIVITY
 
-SENSITIVITY_RANGE = 4.0  # of thresholds, between a sensitivity of 0 and of 1
 MIN_AUDIO_RATIO = -1.0  # speech drowned in noise scores about 0, and a quiet room about -4
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """Confidence is the logistic function of slope * score + intercept."""
-
-    threshold: float
-    slope: float
-    intercept: float
-
-
-@dataclass(frozen=True)
-class FusionModel:
-    words: tuple[str, ...]
-    calibrations: dict[Modality, Calibration]
-    # A model with lips has one of these.
-    weights: WeightNetwork | None = None
-    three_streams: ThreeStreams | None = None
-    # A candidate waits this long for an overlapping rival that ends later, such as "nine" after "now".
-    hold_ns: int = 200 * MILLISECOND
-
-    @classmethod
-    def rejecting_all(cls, words: tuple[str, ...]) -> "FusionModel":
-        """For collecting scores before there are thresholds."""
-        return cls(words, dict.fromkeys(Modality, Calibration(np.inf, 1, 0)))
-
-    def kind_of(self, word: str) -> Kind:
-        return usual_kind(word)
-
-    def sensitivity_to(self, word: str) -> float:
-        return USUAL_SENSITIVITY
-
-
-@dataclass(frozen=True)
-class Strictness:
-    """The user's changes to a model's thresholds."""
-
-    threshold_offset: float = 0.0
-    sensitivities: Mapping[str, float] = field(default_factory=dict)  # in place of the vocabulary's
-
-    def __post_init__(self) -> None:
-        if not np.isfinite(self.threshold_offset):
-            raise AvkwsError(f"the threshold offset must be a finite number, not {self.threshold_offset}")
-
-    def check_words(self, words: Sequence[str]) -> None:
-        known = {word.casefold() for word in words}
-        if unknown := [word for word in self.sensitivities if word.casefold() not in known]:
-            raise AvkwsError(f"there is a sensitivity for {unknown[0]!r}, which is no keyword")
-
-    def shifts(self, model: FusionModel) -> dict[str, float]:
-        """What is added to each word's thresholds."""
-        given = {word.casefold(): value for word, value in self.sensitivities.items()}
-        sensitivities = {word: given.get(word.casefold(), model.sensitivity_to(word)) for word in model.words}
-        return {
-            w: self.threshold_offset + SENSITIVITY_RANGE * (USUAL_SENSITIVITY - s) for w, s in sensitivities.items()
-        }
 
 
 def fused_score(word: int, audio_weight: float, audio: Evidence, visual: Evidence) -> float:

@@ -7,7 +7,8 @@ import numpy as np
 
 from avkws.events import Candidate, Decision, Evidence, Kind, Modality, Rejection, Sense
 from avkws.frames import Frames
-from avkws.fusion.rejection import Assessment, FusionModel, Judge, score_of
+from avkws.fusion.model import FusionModel
+from avkws.fusion.rejection import Assessment, Judge, score_of
 from avkws.fusion.trust import UNHEARD, Trust, cues_of
 from avkws.typed.cues import SoundCues, ViewCues
 from avkws.words.vocabulary import Keyword

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from avkws.errors import AvkwsError
 from avkws.events import Evidence, Modality, Sense
 from avkws.fusion.distinct import distinct
-from avkws.fusion.rejection import Calibration, FusionModel
+from avkws.fusion.model import Calibration, FusionModel
 from avkws.fusion.weights import WeightNetwork
 from avkws.three_streams.combination import ThreeStreams
 from avkws.training.jobs import in_parallel

@@ -7,7 +7,7 @@ from avkws.evaluation.metrics import MATCH_SLACK_S
 from avkws.evaluation.offline import decide, search_events
 from avkws.events import Candidate, Decision, Evidence, Modality, Rescore, Sense
 from avkws.frames import Frames
-from avkws.fusion.rejection import FusionModel
+from avkws.fusion.model import FusionModel
 from avkws.fusion.reliability import SteadyReliability
 from avkws.search.hmm import SenseModel
 from avkws.search.rescoring import evidence_for

@@ -10,7 +10,7 @@ from avkws.audio.encoder import NO_WHOLE_WORD, Encoder
 from avkws.enrolled.lessons import template_of
 from avkws.errors import AvkwsError
 from avkws.events import Modality
-from avkws.fusion.rejection import Calibration
+from avkws.fusion.model import Calibration
 from avkws.fusion.trust import Trust
 from avkws.fusion.typed import TypedFusion
 from avkws.model import LipModel, Model

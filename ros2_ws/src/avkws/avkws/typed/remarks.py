@@ -7,7 +7,8 @@ from itertools import combinations
 from avkws.typed.phrase import Phrase
 from avkws.words.lexicon import Entry, Source
 from avkws.words.phones import VOWELS, Phones
-from avkws.words.vocabulary import BUNDLED, Keyword, plain_words, read_vocabulary
+from avkws.words.vocabulary import Keyword, plain_words
+from avkws.words.vocabulary_file import BUNDLED, read_vocabulary
 
 MAX_SHORT_PHONES = 3
 

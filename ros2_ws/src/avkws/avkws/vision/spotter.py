@@ -9,7 +9,6 @@ from avkws.events import (
     CandidateBatch,
     Evidence,
     Hint,
-    Rescore,
     Sense,
     Speaker,
     SpeechActivity,
@@ -180,25 +179,3 @@ class VisualSpotter:
                 speaker = Speaker(number, faces[number].bearing_at(place.end_ns))
                 return replace(evidence, speaker=speaker if spoke else None)
         return None
-
-
-class BlindSpotter:
-    """Stands in where lips cannot be read, so that the other stages do not wait for them."""
-
-    view = View(0, (), Hint.NO_FACE)
-    offset_ns = None
-
-    def listen_for(self, model: Model) -> None:
-        pass
-
-    def takes(self, stamp_ns: int) -> bool:
-        return True
-
-    def look_at(self, frame: VideoFrame) -> list[SpotterEvent]:
-        return []
-
-    def rescore(self, batch: CandidateBatch) -> list[SpotterEvent]:
-        return [Rescore(candidate, None) for candidate in batch.candidates]
-
-    def flush(self) -> list[SpotterEvent]:
-        return [SpeechActivity(END_OF_TIME, Sense.VISUAL, active=False), CandidateBatch(END_OF_TIME, Sense.VISUAL, ())]

@@ -10,7 +10,8 @@ from ruamel.yaml.comments import CommentedMap
 
 from avkws.errors import AvkwsError
 from avkws.events import Kind
-from avkws.words.vocabulary import FORMAT, label_key, vocabulary_in
+from avkws.words.vocabulary import label_key
+from avkws.words.vocabulary_file import FORMAT, vocabulary_in
 
 
 def with_takes(content: bytes, path: Path, label: str, takes: Sequence[Path], kind: Kind | None) -> bytes:

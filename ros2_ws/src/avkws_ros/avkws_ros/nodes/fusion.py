@@ -11,8 +11,8 @@ from std_msgs.msg import String
 from avkws.errors import AvkwsError
 from avkws.events import CandidateBatch, Rejection, Rescore, Sense
 from avkws.fusion.fuser import Fuser
-from avkws.fusion.rejection import Strictness
 from avkws.fusion.safeguards import Safeguards
+from avkws.fusion.strictness import Strictness
 from avkws.model import Model, split_keywords
 from avkws.words.vocabulary import sensitivities_in
 from avkws_ros import topics

@@ -8,8 +8,9 @@ from avkws.errors import AvkwsError
 from avkws.events import Hint, Sense, SpotterEvent
 from avkws.messages import nanoseconds, video_frame_from
 from avkws.units import SECOND
+from avkws.vision.blind import BlindSpotter
 from avkws.vision.hints import ADVICE
-from avkws.vision.spotter import BlindSpotter, VisualSpotter
+from avkws.vision.spotter import VisualSpotter
 from avkws_ros import topics
 from avkws_ros.conversions import faces_message
 from avkws_ros.inlet import IMAGE_PARAMETER, image_topic

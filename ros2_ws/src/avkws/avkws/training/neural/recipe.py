@@ -12,7 +12,7 @@ import torch
 from avkws.errors import AvkwsError
 from avkws.events import Modality
 from avkws.files import write_whole
-from avkws.fusion.rejection import Calibration
+from avkws.fusion.model import Calibration
 from avkws.manifest import Recording, read_media, read_recordings
 from avkws.training.alignment import StatesOf
 from avkws.training.likeness import with_likeness
@@ -33,7 +33,8 @@ from avkws.words.dictionary import the_dictionary
 from avkws.words.guesser import Guesser
 from avkws.words.lexicon import Lexicon
 from avkws.words.phones import states_in
-from avkws.words.vocabulary import plain_words, read_vocabulary
+from avkws.words.vocabulary import plain_words
+from avkws.words.vocabulary_file import read_vocabulary
 
 STEPS, VERIFIER_SCENES = 4800, 1000
 CALIBRATION = Calibration(threshold=0.8, slope=0.8, intercept=1.3)  # settings, chosen on the dev recordings

@@ -15,7 +15,7 @@ from avkws.manifest import Recording, words_in
 from avkws.training.jobs import in_parallel
 from avkws.words.dictionary import the_dictionary
 from avkws.words.requests import LEAD_INS, TAILS
-from avkws.words.vocabulary import read_vocabulary
+from avkws.words.vocabulary_file import read_vocabulary
 
 # Takes for each voice. Piper's cori and Flite's awb are left for the benchmarks.
 TRAINING_VOICES = {

@@ -14,7 +14,7 @@ from avkws.evaluation.noise import end_to_end
 from avkws.events import Modality
 from avkws.files import write_whole
 from avkws.frames import Frames
-from avkws.fusion.rejection import Calibration
+from avkws.fusion.model import Calibration
 from avkws.manifest import Recording, read_recordings
 from avkws.sources.media import MediaFile
 from avkws.terminal import say
@@ -29,7 +29,7 @@ from avkws.training.visual.trials import Trial, trials_of
 from avkws.training.visual.trust import fit_trust
 from avkws.typed.model import PhoneModel
 from avkws.vision.lip_network import LipNetwork
-from avkws.words.vocabulary import chosen_vocabulary
+from avkws.words.vocabulary_file import chosen_vocabulary
 
 STEPS, FOLD_SHARE = 15_000, 0.2  # a fold's network is trained for this share of the steps
 FIRST_STEPS = 1000
