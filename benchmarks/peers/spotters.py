@@ -65,8 +65,9 @@ def openwakeword(keywords: Sequence[str]) -> Spotter:
 def whisper() -> Callable[[np.ndarray], str]:
     """Transcribes one clip, whose place it must be told."""
     import torch
-    from transformers import WhisperForConditionalGeneration, WhisperProcessor
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
+    logging.set_verbosity_error()  # it warns for every clip
     torch.set_num_threads(1)
     processor = WhisperProcessor.from_pretrained("openai/whisper-base")
     model = WhisperForConditionalGeneration.from_pretrained("openai/whisper-base")

@@ -21,10 +21,10 @@ class BlindSpotter:
     def listen_for(self, model: Model) -> None:
         pass
 
-    def takes(self, stamp_ns: int) -> bool:
+    def wants(self, stamp_ns: int) -> bool:
         return True
 
-    def look_at(self, frame: VideoFrame) -> list[SpotterEvent]:
+    def push(self, frame: VideoFrame) -> list[SpotterEvent]:
         return []
 
     def rescore(self, batch: CandidateBatch) -> list[SpotterEvent]:

@@ -11,11 +11,16 @@ class Pace:
     def __init__(self) -> None:
         self._taken_ns = self._slot_ns = -END_OF_TIME
 
+    def is_due(self, stamp_ns: int, follows_face: bool) -> bool:
+        return stamp_ns >= self._next_slot_ns(stamp_ns, follows_face) - JITTER_NS
+
     def takes(self, stamp_ns: int, follows_face: bool) -> bool:
-        slot_ns = self._slot_ns + (PERIOD_NS if follows_face else EMPTY_PERIOD_NS)
+        if is_due := self.is_due(stamp_ns, follows_face):
+            self._slot_ns = max(self._next_slot_ns(stamp_ns, follows_face), stamp_ns - JITTER_NS)
+            self._taken_ns = stamp_ns
+        return is_due
+
+    def _next_slot_ns(self, stamp_ns: int, follows_face: bool) -> int:
         if stamp_ns < self._taken_ns:  # time went back
-            slot_ns = stamp_ns
-        if stamp_ns < slot_ns - JITTER_NS:
-            return False
-        self._taken_ns, self._slot_ns = stamp_ns, max(slot_ns, stamp_ns - JITTER_NS)
-        return True
+            return stamp_ns
+        return self._slot_ns + (PERIOD_NS if follows_face else EMPTY_PERIOD_NS)

@@ -78,14 +78,13 @@ class VisualSpotter:
             earlier, face.search = face.search, self._new_search()
             face.search.take_over(earlier)
 
+    def wants(self, stamp_ns: int) -> bool:
+        """A picture that it would skip need not be decoded."""
+        return self._pace.is_due(stamp_ns, follows_face=bool(self._faces))
+
     def push(self, frame: VideoFrame) -> list[SpotterEvent]:
-        return self.look_at(frame) if self.takes(frame.stamp_ns) else []
-
-    def takes(self, stamp_ns: int) -> bool:
-        """Whether to give it this picture, for a caller who would have to decode it. Ask once for each."""
-        return self._pace.takes(stamp_ns, follows_face=bool(self._faces))
-
-    def look_at(self, frame: VideoFrame) -> list[SpotterEvent]:
+        if not self._pace.takes(frame.stamp_ns, follows_face=bool(self._faces)):
+            return []
         events = []
         for reading in self._reader.push(frame, self._tracker.faces(frame)):
             self.view = self._hinter.view_of(reading, frame.pixels)

@@ -63,9 +63,9 @@ class VisualSpotterNode(SpotterNode):
     def _push(self, message: Image | CompressedImage) -> list[SpotterEvent]:
         self._has_pictures = True
         stamp_ns = nanoseconds(message.header.stamp)
-        if self._shedder.sheds(stamp_ns, self.now_ns()) or not self._spotter.takes(stamp_ns):
+        if self._shedder.sheds(stamp_ns, self.now_ns()) or not self._spotter.wants(stamp_ns):
             return []
-        events, view = self._spotter.look_at(video_frame_from(message)), self._spotter.view
+        events, view = self._spotter.push(video_frame_from(message)), self._spotter.view
         if self.is_read(topics.FACES):
             self.send(topics.FACES, faces_message(view))
         if view.hint is not self._hint:
