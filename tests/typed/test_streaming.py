@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from avkws.audio.encoder import EncoderStream
+from avkws.audio.encoder import LIKENESS, EncoderStream, Needs
+from avkws.audio.spotter import AudioSpotter
 from avkws.evaluation import noise
 from avkws.events import Modality
 from avkws.frames import join
@@ -12,8 +13,9 @@ from avkws.model_store import load_model
 from avkws.pipeline import Pipeline
 from avkws.sources.media import MediaFile
 from avkws.units import FRAME_NS, MILLISECOND, SECOND
+from avkws.words.phones import STATE_COUNT
 from support.data import DATA, DEMO_WORDS, rows_of
-from support.signals import random_chunks
+from support.signals import hiss, random_chunks
 from support.speech import decisions, heard
 from support.streams import blocks
 
@@ -39,7 +41,7 @@ def test_chunk_size_and_the_clocks_origin_change_no_decision(default_model, demo
 def test_a_command_comes_within_200_ms_of_its_end(default_model, demo_samples, rng):
     pipeline, samples = (
         Pipeline(default_model, modality=Modality.AUDIO),
-        np.pad(demo_samples, (int(rng.integers(1280)), 0)),
+        np.pad(demo_samples, (int(rng.integers(2560)), 0)),
     )
     waits = [block.end_ns - d.end_ns for block in blocks(samples) for d in pipeline.push(block) if d.accepted]
     assert len(waits) == len(DEMO_WORDS)
@@ -75,3 +77,22 @@ def test_talk_and_noise_give_no_command(default_model):
     assert (
         heard(default_model, 0.05 * noise.end_to_end([*files, *sorted((DATA / "noise" / "dev").iterdir())[::4]])) == []
     )
+
+
+def test_two_steps_at_once_describe_the_sound_as_single_steps_do(default_model, demo_samples, rng):
+    def encoded(is_hasty):
+        stream = EncoderStream(default_model.audio.encoder, lambda: Needs(haste=is_hasty()))
+        return join(*map(stream.push, blocks(demo_samples)), stream.flush())
+
+    single, mixed = encoded(lambda: True), encoded(lambda: rng.random() < 0.3)
+    assert_array_equal(mixed.stamps_ns, single.stamps_ns)
+    assert np.abs(np.exp(mixed.values[:, :STATE_COUNT]) - np.exp(single.values[:, :STATE_COUNT])).sum(1).mean() < 0.05
+    assert (mixed.values[:, LIKENESS] * single.values[:, LIKENESS]).sum(axis=1).min() > 0.98
+
+
+def test_in_a_quiet_room_steps_go_in_pairs_and_there_is_still_a_report_for_each(default_model, rng):
+    spotter = AudioSpotter(default_model, Modality.AUDIO)
+    reports = [(b.end_ns, batch.stamp_ns) for b in blocks(hiss(5, 0.001, rng)) for batch in spotter.push(b)]
+    times_ns, reached_ns = np.array(reports)[10:].T
+    assert set(np.diff(times_ns)) == {80 * MILLISECOND}
+    assert set(np.diff(reached_ns)) == {0, 160 * MILLISECOND}

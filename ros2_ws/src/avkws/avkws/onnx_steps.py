@@ -1,5 +1,7 @@
 """Runs a streaming ONNX network. Its inputs after the first are its memory: the last rows of its later outputs."""
 
+from typing import NamedTuple
+
 import numpy as np
 import onnxruntime
 
@@ -13,39 +15,50 @@ def session_of(onnx: bytes) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
 
 
+class _Turn(NamedTuple):
+    length: int
+    is_odd: bool
+
+
 class Steps:
-    """Two sets of outputs take turns, each as the other's memory, so that no step allocates or converts them."""
+    """Each call writes into the arrays of an earlier one, so that nothing is allocated or converted."""
 
     def __init__(self, session: onnxruntime.InferenceSession) -> None:
         self._session = session
-        self._values = np.zeros(session.get_inputs()[0].shape, np.float32)
-        self._last, self._next = _Outputs(session), _Outputs(session)
-        self._last.bind_inputs(session, [self._values, *self._next.memory])
-        self._next.bind_inputs(session, [self._values, *self._last.memory])
+        self._turn = _Turn(0, is_odd=False)
+        # What goes in, what comes out, and the memory.
+        empty = [np.zeros(item.shape, np.float32) for item in session.get_inputs()[1:]]
+        self._arrays: dict[_Turn, list[Floats]] = {self._turn: [np.zeros(0), np.zeros(0), *empty]}
+        self._bindings: dict[tuple[_Turn, _Turn], onnxruntime.IOBinding] = {}
 
     @property
-    def last_memory(self) -> Floats:
-        return self._last.memory[-1][0].copy()
+    def last_rows(self) -> Floats:
+        """The last memory, as it was before the call and with what that added."""
+        return self._arrays[self._turn][-1][0].copy()
 
     def take(self, values: Floats) -> Floats:
         """Neither they nor the result have a batch axis."""
-        self._values[0] = values
-        self._session.run_with_iobinding(self._next.binding)
-        self._last, self._next = self._next, self._last
-        return self._last.result[0].copy()
+        before, turn = self._turn, _Turn(len(values), not self._turn.is_odd)
+        if turn in self._arrays:
+            self._arrays[turn][0][0] = values
+            self._session.run_with_iobinding(self._bindings.get((before, turn)) or self._bind(before, turn))
+        else:
+            given = np.array(values[None], np.float32)
+            self._arrays[turn] = [given, *self._session.run(None, self._inputs(given, before))]
+        self._turn = turn
+        return self._arrays[turn][1][0].copy()
 
+    def _inputs(self, given: Floats, before: _Turn) -> dict[str, Floats]:
+        """With a batch of one, the last rows are one stretch of memory, which can be read in place."""
+        first, *memory = self._session.get_inputs()
+        earlier = zip(memory, self._arrays[before][2:], strict=True)
+        return {first.name: given, **{item.name: rows[:, -item.shape[1] :] for item, rows in earlier}}
 
-class _Outputs:
-    """Arrays that the network writes into. A binding does not keep them alive."""
-
-    def __init__(self, session: onnxruntime.InferenceSession) -> None:
-        self.binding = session.io_binding()
-        self.result, *extended = arrays = [np.zeros(item.shape, np.float32) for item in session.get_outputs()]
-        for item, array in zip(session.get_outputs(), arrays, strict=True):
-            self.binding.bind_ortvalue_output(item.name, onnxruntime.OrtValue.ortvalue_from_numpy(array))
-        # With a batch of one, the last rows are one stretch of memory, which the next step can read in place.
-        self.memory = [rows[:, -item.shape[1] :] for item, rows in zip(session.get_inputs()[1:], extended, strict=True)]
-
-    def bind_inputs(self, session: onnxruntime.InferenceSession, arrays: list[Floats]) -> None:
-        for item, array in zip(session.get_inputs(), arrays, strict=True):
-            self.binding.bind_ortvalue_input(item.name, onnxruntime.OrtValue.ortvalue_from_numpy(array))
+    def _bind(self, before: _Turn, turn: _Turn) -> onnxruntime.IOBinding:
+        given, *outputs = self._arrays[turn]
+        binding = self._bindings[before, turn] = self._session.io_binding()
+        for name, array in self._inputs(given, before).items():
+            binding.bind_ortvalue_input(name, onnxruntime.OrtValue.ortvalue_from_numpy(array))
+        for item, array in zip(self._session.get_outputs(), outputs, strict=True):
+            binding.bind_ortvalue_output(item.name, onnxruntime.OrtValue.ortvalue_from_numpy(array))
+        return binding

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -18,10 +19,12 @@ from avkws.units import FRAME_NS, Floats
 from avkws.words.phones import STATE_COUNT, UNIT_STATES
 
 STEP_FRAMES = 8  # the network takes 80 ms at a time
+MOST_STEPS = 2  # or twice that for a third more, since most of its cost is reading its weights
 DELAY_FRAMES = 8  # and describes a frame when it has heard this many more
 LEAD_FRAMES = 3  # its convolutions reach this far back
 AFTER_FRAMES = 4  # no frame further past a word's end is looked at, which bounds the wait
-LEAD_SAMPLES = WINDOW - HOP + LEAD_FRAMES * HOP
+STEP_POSITIONS = 2  # in its last layer
+LEAD_SAMPLES, STEP_SAMPLES = WINDOW - HOP + LEAD_FRAMES * HOP, STEP_FRAMES * HOP
 
 # The network's columns begin with the phone states, in which silence's three mean:
 GAP = 0  # a silence too short to be a pause
@@ -37,8 +40,12 @@ LIKENESS_SIZE = PROJECTED_SIZE + STATE_COUNT
 LIKENESS = slice(-LIKENESS_SIZE, None)
 HIDDEN_SHARE, FLATTENING = 0.6, 0.25  # a foreign sound lies between phones, so the unlikely ones count too
 
-_NO_LIKENESS = np.zeros((STEP_FRAMES, LIKENESS_SIZE), np.float32)
-_DESCRIBED_NS = (np.arange(STEP_FRAMES) - DELAY_FRAMES) * FRAME_NS  # from the start of a step
+
+class Needs(NamedTuple):
+    """What the search asks of the network at the moment."""
+
+    haste: bool = True  # without it, a step waits for the next one
+    likeness: bool = True  # only taught words need it; otherwise it is left at 0
 
 
 @dataclass(frozen=True)
@@ -58,11 +65,18 @@ class Encoder:
         return zlib.crc32(self.onnx + self.projection_bias.tobytes())
 
     def step(self, steps: Steps, spectra: Floats, with_likeness: bool) -> Floats:
-        """Shape (STEP_FRAMES, columns). Only taught words need the likeness, which is otherwise left at 0."""
-        last_layer, outputs = steps.last_memory, steps.take(spectra)  # the outputs describe the step before
-        if with_likeness:
-            return np.concatenate([outputs, _likeness(outputs, last_layer @ self.projection + self.projection_bias)], 1)
-        return np.concatenate([outputs, _NO_LIKENESS], 1)
+        """Shape (frames, columns), from the spectra of one step or more."""
+        outputs = steps.take(spectra)
+        if not with_likeness:
+            return np.concatenate([outputs, np.zeros((len(outputs), LIKENESS_SIZE), np.float32)], 1)
+        return np.concatenate(
+            [outputs, _likeness(outputs, last_layer(steps) @ self.projection + self.projection_bias)], 1
+        )
+
+
+def last_layer(steps: Steps) -> Floats:
+    """The network's, over the time that its last outputs describe. The rows after that are a step ahead."""
+    return steps.last_rows[:-STEP_POSITIONS]
 
 
 @kernel("(f4[:, ::1], f4[:, ::1])")
@@ -80,30 +94,32 @@ def _likeness(outputs: Floats, projected: Floats) -> Floats:
 class EncoderStream:
     """Turns one unbroken run of blocks into the log-probabilities of each frame."""
 
-    def __init__(self, encoder: Encoder, needs_likeness: Callable[[], bool] = lambda: True) -> None:
-        self._encoder, self._steps, self._needs_likeness = encoder, Steps(encoder.session), needs_likeness
+    def __init__(self, encoder: Encoder, needs: Callable[[], Needs] = Needs) -> None:
+        self._encoder, self._steps, self._needs = encoder, Steps(encoder.session), needs
         self._samples = np.zeros(LEAD_SAMPLES, np.float32)
         self._end_ns: int | None = None
         self._early_frames = DELAY_FRAMES  # these describe the time before the run
 
     def push(self, block: AudioChunk) -> Frames:
-        return self._encode(block.samples, block.end_ns)
+        return self._encode(block.samples, block.end_ns, self._needs())
 
     def flush(self) -> Frames:
         """Silence follows the end, so that the last word is described and can be seen to be over."""
         if self._end_ns is None:
             return NO_FRAMES
         frames = DELAY_FRAMES + 2 * STEP_FRAMES
-        return self._encode(np.zeros(frames * HOP, np.float32), self._end_ns + frames * FRAME_NS)
+        needs = self._needs()._replace(haste=True)
+        return self._encode(np.zeros(frames * HOP, np.float32), self._end_ns + frames * FRAME_NS, needs)
 
-    def _encode(self, samples: Floats, end_ns: int) -> Frames:
+    def _encode(self, samples: Floats, end_ns: int, needs: Needs) -> Frames:
         self._samples, self._end_ns = np.concatenate([self._samples, samples]), end_ns
         parts = []
-        while len(self._samples) >= (length := LEAD_SAMPLES + STEP_FRAMES * HOP):
-            step_ns = end_ns - (len(self._samples) - LEAD_SAMPLES) * FRAME_NS // HOP
-            columns = self._encoder.step(self._steps, log_mel(self._samples[:length]), self._needs_likeness())
-            parts.append(Frames(step_ns + _DESCRIBED_NS, columns)[self._early_frames :])
-            self._samples, self._early_frames = self._samples[STEP_FRAMES * HOP :], 0
+        while (ready := (len(self._samples) - LEAD_SAMPLES) // STEP_SAMPLES) >= (1 if needs.haste else MOST_STEPS):
+            taken = min(ready, MOST_STEPS) * STEP_SAMPLES
+            first_ns = end_ns - (len(self._samples) - LEAD_SAMPLES) * FRAME_NS // HOP - DELAY_FRAMES * FRAME_NS
+            columns = self._encoder.step(self._steps, log_mel(self._samples[: LEAD_SAMPLES + taken]), needs.likeness)
+            parts.append(Frames(first_ns + np.arange(len(columns)) * FRAME_NS, columns)[self._early_frames :])
+            self._samples, self._early_frames = self._samples[taken:], 0
         return join(*parts)
 
 

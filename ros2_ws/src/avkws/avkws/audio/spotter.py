@@ -8,7 +8,7 @@ import numpy as np
 
 from avkws.audio.blocks import BlockCutter
 from avkws.audio.declipping import Declipper
-from avkws.audio.encoder import EncoderStream
+from avkws.audio.encoder import STEP_SAMPLES, EncoderStream
 from avkws.audio.gate import DEFAULT_PRE_ROLL_NS, Gate
 from avkws.audio.meter import Meter
 from avkws.audio.mfcc import Mfcc
@@ -21,8 +21,11 @@ from avkws.search.search import Search
 from avkws.search.two_step import TwoStepSearch
 from avkws.three_streams.cepstra import observe_sound
 from avkws.typed.search import TypedSearch, TypedSense
+from avkws.units import MILLISECOND
 from avkws.vision.synchrony import visemes_of
 from avkws.words.phones import STATE_COUNT
+
+MAX_LAG_NS = 300 * MILLISECOND  # a report that is further behind is from an earlier run of sound
 
 
 class AudioSpotter:
@@ -39,14 +42,14 @@ class AudioSpotter:
         self._search = TwoStepSearch(self._new_search(model))
         self.is_gated = True
         if isinstance(model.audio, TypedSense):
-            self._new_front_end = partial(EncoderStream, model.audio.encoder, lambda: self._has_taught_words)
+            self._new_front_end = partial(EncoderStream, model.audio.encoder, lambda: self._typed_search.needs)
             self.is_gated = False  # the network must hear everything, and marks silence itself
         self._front_end = self._new_front_end()
         self._gate = Gate(modality.senses if self.is_gated else frozenset(), pre_roll_ns, max_wait_ns)
         self._observes = model.fusion.three_streams is not None
         self._times_lips = not self.is_gated and Sense.VISUAL in modality.senses
         self._ending = False
-        self._runs = 0
+        self._runs = self._unreported_samples = 0
 
     @property
     def gaps(self) -> int:
@@ -58,7 +61,7 @@ class AudioSpotter:
         self._search.go_on_with(self._new_search(model))
 
     def push(self, chunk: AudioChunk) -> list[SpotterEvent]:
-        return [event for block in self._cutter.push(chunk) for event in self._take(self._features(block))]
+        return [event for block in self._cutter.push(chunk) for event in self._hear(block)]
 
     def note(self, activity: SpeechActivity) -> list[SpotterEvent]:
         if not self.is_gated:
@@ -77,9 +80,18 @@ class AudioSpotter:
 
     def _new_search(self, model: Model) -> Search:
         if isinstance(model.audio, TypedSense):
-            self._has_taught_words = any(keyword.takes for keyword, _ in model.audio.phrases.values())
-            return TypedSearch(model.audio, self._meter)
+            self._typed_search = TypedSearch(model.audio, self._meter)
+            return self._typed_search
         return Search(Sense.AUDIO, model.audio)
+
+    def _hear(self, block: AudioChunk) -> list[SpotterEvent]:
+        events = self._take(self._features(block))
+        self._unreported_samples = 0 if events or self.is_gated else self._unreported_samples + len(block.samples)
+        # While a step waits for the next, the report that fusion's heartbeat rests on is repeated.
+        if self._unreported_samples >= STEP_SAMPLES and 0 < block.end_ns - self._search.reached_ns < MAX_LAG_NS:
+            self._unreported_samples = 0
+            return self._search.report(self._search.reached_ns, [])
+        return events
 
     def _features(self, block: AudioChunk) -> Frames:
         if block.sample_index == 0:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import eigh
 
-from avkws.audio.encoder import LEAD_FRAMES, PROJECTED_SIZE, STEP_FRAMES, Encoder, silence_in
+from avkws.audio.encoder import LEAD_FRAMES, PROJECTED_SIZE, STEP_FRAMES, Encoder, last_layer, silence_in
 from avkws.audio.log_mel import log_mel
 from avkws.evaluation import noise
 from avkws.onnx_steps import Steps, session_of
@@ -21,9 +21,9 @@ def with_likeness(onnx: bytes, whole_words: tuple[str, ...], speech: np.ndarray,
         steps, spectra, hidden, silence = Steps(session), log_mel(samples), [], []
         for end in range(LEAD_FRAMES + STEP_FRAMES, len(spectra), STEP_FRAMES):
             outputs = steps.take(spectra[end - LEAD_FRAMES - STEP_FRAMES : end])
-            hidden.append(steps.last_memory)
+            hidden.append(last_layer(steps))
             silence.append(silence_in(outputs).reshape(len(hidden[-1]), -1).mean(axis=1))
-        return np.concatenate(hidden[:-1]), np.concatenate(silence[1:])  # the outputs come a step late
+        return np.concatenate(hidden[1:]), np.concatenate(silence[1:])  # the first describe the time before
 
     spoken, changes = [], []
     for number in range(EXCERPTS):

@@ -7,16 +7,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from avkws.audio.encoder import AFTER_FRAMES, STEP_FRAMES, Encoder
+from avkws.audio.encoder import AFTER_FRAMES, STEP_FRAMES, Encoder, Needs
 from avkws.audio.meter import Meter
 from avkws.events import Candidate, Evidence, Sense
+from avkws.frames import Frames
 from avkws.search.hmm import MAX_WORD_FRAMES, SenseModel
 from avkws.search.proposer import Proposal
 from avkws.search.search import Place, Search
 from avkws.typed.commands import HOPELESS, MAX_TAIL_FRAMES, WORTH_REPORTING, CommandJudge, Verdict
 from avkws.typed.cues import RHYTHM_FRAMES, RHYTHM_STEPS, SoundCues, rhythm_of
 from avkws.typed.phrase import PHONE_LOOP, PhraseScorer, TaughtPhrase, Way
-from avkws.units import END_OF_TIME, FRAME_NS, Floats, Integers
+from avkws.units import END_OF_TIME, FRAME_NS, MILLISECOND, Floats, Integers
 from avkws.words.phones import STATE_COUNT, UNIT_STATES
 from avkws.words.vocabulary import Keyword
 
@@ -27,6 +28,9 @@ FRAME_BONUS = 0.4
 CONTENDERS = 3  # only this many words that end together are verified, so that a long list costs little more
 CLEARLY_BETTER = 1.0  # in log-odds
 WITHIN_RESCUE = -4.0  # the lips may make a command of a word that scores this, so its rivals matter
+# A word that uses less than this share of its allowance may be about to end. A stop or a taught word gets the second.
+NEARLY_SAID, PERHAPS_NEARLY_SAID = 0.45, 0.6
+AFTER_COMMAND_NS = 400 * MILLISECOND  # fusion times its wait for lagging lips by the progress of sound
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,19 @@ class TypedSearch(Search):
         )
         self._unfinished: dict[Place, Verdict] = {}
         self._commands_ns: deque[int] = deque(maxlen=16)  # when the last ones were over
+        self._nearly_said = self._floors * np.where(self._is_exempt, PERHAPS_NEARLY_SAID, NEARLY_SAID)
+        self.needs = Needs(likeness=any(isinstance(way, TaughtPhrase) for way in self._ways))
+
+    def push(self, frames: Frames, propose: bool = True) -> list[Candidate]:
+        candidates = super().push(frames, propose)
+        self.needs = Needs(self._expects_command(frames.end_ns), self.needs.likeness)
+        return candidates
+
+    def _expects_command(self, now_ns: int) -> bool:
+        """To be wrong loses nothing: the command comes a step later."""
+        if self._unfinished or (self._commands_ns and 0 <= now_ns - self._commands_ns[-1] < AFTER_COMMAND_NS):
+            return True
+        return bool((self._ratios.frames.values[-AFTER_FRAMES:] > self._nearly_said).any())
 
     def _candidates(self, proposals: list[Proposal]) -> list[Candidate]:
         """A word that begins like a command is judged again while a tail may follow it: "left, please"."""

@@ -22,7 +22,7 @@ MIN_AGREEMENT, MIN_SPEECH, MAX_UNHEARD_TALK = 0.1, 0.3, 0.6
 LAG_STEPS = 25  # a second either way
 UPDATE_STEPS = 12
 # Sound from this long before a picture's stamp has surely come, so the order of arrival cannot change the estimate.
-SOUND_LEAD_NS = (LAG_STEPS + UPDATE_STEPS + 8) * STEP_NS
+SOUND_LEAD_NS = (LAG_STEPS + UPDATE_STEPS + 10) * STEP_NS
 MEMORY_STEPS = 500  # of speech
 # A correlation counts if it passes the first, and the second over the root of the seconds of speech.
 MIN_CORRELATION, CHANCE_CORRELATION = 0.13, 0.5

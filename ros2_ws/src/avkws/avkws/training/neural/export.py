@@ -1,4 +1,4 @@
-"""Turns a streaming network into an ONNX graph for one step, with 8-bit weights."""
+"""Turns a streaming network into an ONNX graph for one call, with 8-bit weights."""
 
 import tempfile
 from pathlib import Path
@@ -9,10 +9,11 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 
-def exported(network: torch.nn.Module, *inputs: torch.Tensor) -> bytes:
-    """`inputs` are one step's, and then the empty memory."""
+def exported(network: torch.nn.Module, *inputs: torch.Tensor, length: Any = None) -> bytes:
+    """`inputs` are one call's, and then the empty memory. `length` says how the first one's may vary."""
     names = ["step", *(f"memory_{number}" for number in range(1, len(inputs)))]
-    program = torch.onnx.export(network.eval(), inputs, input_names=names, opset_version=23, verbose=False)
+    traced = torch.export.export(network.eval(), inputs, dynamic_shapes=({1: length}, (None,) * (len(inputs) - 1)))
+    program = torch.onnx.export(traced, input_names=names, opset_version=23, verbose=False)
     assert program is not None
     graph = program.model_proto
     # The exporter notes where in the source each part came from, which would publish this machine's paths.

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from avkws.audio.encoder import EMBEDDING_SIZE, LEAD_FRAMES, STEP_FRAMES
+from avkws.audio.encoder import EMBEDDING_SIZE, LEAD_FRAMES, MOST_STEPS, STEP_FRAMES
 from avkws.audio.log_mel import BANDS
 from avkws.training.neural.export import exported
 from avkws.words.phones import STATE_COUNT
@@ -53,9 +53,9 @@ class Layer(nn.Module):
         queries, keys, values = self.queries_keys_values(hidden)
         keys, values = torch.cat([past_keys, keys], 1), torch.cat([past_values, values], 1)
         bias = self.distance_bias[:, self.distances] - self.unseen
-        if hidden.shape[1] == self.step:
+        if torch.compiler.is_exporting():
             # ONNX's own operator replaces a dozen small ones, but has no gradient.
-            bias = bias[None, :, : self.step, : self.history + self.step]
+            bias = bias[None, :, : queries.shape[1], : keys.shape[1]]
             attended = torch.onnx.ops.attention(queries, keys, values, bias, q_num_heads=HEADS, kv_num_heads=HEADS)[0]
         else:
             spans = queries.unflatten(1, (-1, self.history))
@@ -83,8 +83,7 @@ def _by_head(rows: Tensor) -> Tensor:
 
 def _threes(rows: Tensor, stride: int = 1) -> Tensor:
     """Each row beside the next two."""
-    places = [first + n for first in range(0, rows.shape[1] - 2, stride) for n in range(3)]
-    return rows.index_select(1, torch.tensor(places, device=rows.device)).view(len(rows), -1, 3 * rows.shape[2])
+    return torch.cat([rows[:, :-2:stride], rows[:, 1:-1:stride], rows[:, 2::stride]], 2)
 
 
 class Network(nn.Module):
@@ -105,7 +104,9 @@ class Network(nn.Module):
         return [self.offset.new_zeros(batch, rows, WIDTH) for rows in (*histories, HEAD_REACH - 1)]
 
     def exported(self) -> bytes:
-        return exported(self, torch.zeros(1, LEAD_FRAMES + STEP_FRAMES, BANDS), *self.empty_memory(1))
+        mels = torch.zeros(1, LEAD_FRAMES + MOST_STEPS * STEP_FRAMES, BANDS)
+        steps = torch.export.Dim("steps", min=1, max=MOST_STEPS)
+        return exported(self, mels, *self.empty_memory(1), length=STEP_FRAMES * steps + LEAD_FRAMES)
 
     def convolve(self, mels: Tensor) -> Tensor:
         """The two convolutions, as matrix products, which are quicker and can be quantised."""
@@ -114,7 +115,7 @@ class Network(nn.Module):
     def encode(self, mels: Tensor, *memory: Tensor) -> tuple[Tensor, ...]:
         """Shape (batch, frames / MERGED_FRAMES, ENCODED_SIZE) from (batch, 3 + frames, BANDS), and the longer memory.
 
-        The frames are one step, or a multiple of HISTORY_STEPS steps.
+        The frames are a multiple of HISTORY_STEPS steps, except in the exported network.
         """
         hidden, remembered = self.convolve(mels) + self.offset, []
         for number, layer in enumerate(self.layers):
