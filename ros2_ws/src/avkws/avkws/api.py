@@ -15,11 +15,11 @@ from avkws.errors import AvkwsError
 from avkws.events import AudioChunk, Decision, Kind, Modality, Sense, Speaker, VideoFrame
 from avkws.fusion.strictness import Strictness
 from avkws.limits import check_picture, check_sound
-from avkws.model import split_keywords
 from avkws.model_store import DEFAULT_MODEL, load_model, read_phone_model
 from avkws.pipeline import Pipeline
 from avkws.sources.recording import captures, open_recording
 from avkws.units import SECOND, samples_to_ns
+from avkws.words.vocabulary import split_keywords
 
 __all__ = ["AvkwsError", "Keyword", "Kind", "Speaker", "Spotter", "Stream", "enroll"]
 

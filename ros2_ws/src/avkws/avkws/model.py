@@ -44,7 +44,3 @@ class Model:
                 f"unknown keyword {', '.join(map(repr, unknown))}: this model knows {', '.join(self.words)}"
             )
         return labels
-
-
-def split_keywords(text: str) -> list[str]:
-    return [keyword for entry in text.split(",") if (keyword := entry.strip())]

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from avkws_msgs.msg import CandidateBatch, WordList
 
 from avkws import events
-from avkws.model import Model, split_keywords
+from avkws.model import Model
+from avkws.words.vocabulary import split_keywords
 from avkws_ros import topics
 from avkws_ros.conversions import batch_from
 from avkws_ros.listening import model_for

@@ -8,11 +8,12 @@ from avkws.audio.detectors import DETECTORS
 from avkws.audio.endpoint import DEFAULT_METHOD
 from avkws.events import Decision, Modality
 from avkws.fusion.strictness import Strictness
-from avkws.model import Model, split_keywords
+from avkws.model import Model
 from avkws.model_store import DEFAULT_MODEL, load_model
 from avkws.pipeline import Pipeline
 from avkws.terminal import describe, say
 from avkws.units import SECOND
+from avkws.words.vocabulary import split_keywords
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,13 +7,13 @@ from avkws.errors import AvkwsError
 from avkws.events import Sense
 from avkws.files import check_writable
 from avkws.manifest import read_media, read_recordings
-from avkws.model import split_keywords
 from avkws.model_store import save_model
 from avkws.sources.media import MediaFile
 from avkws.terminal import say
 from avkws.training.cache import FeatureCache, default_cache_folder
 from avkws.training.corpus import MIN_TAKES, MOST_VIEWS, prepare
 from avkws.training.recipe import train
+from avkws.words.vocabulary import split_keywords
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

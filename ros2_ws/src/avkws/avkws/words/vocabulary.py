@@ -29,6 +29,10 @@ def label_key(label: str) -> str:
     return " ".join("".join(s if unicodedata.category(s)[0] in "LMN" else " " for s in signs).split())
 
 
+def split_keywords(text: str) -> list[str]:
+    return [keyword for entry in text.split(",") if (keyword := entry.strip())]
+
+
 def sensitivity_from(text: Any, label: str) -> float:
     with suppress(TypeError, ValueError):
         if 0 <= (sensitivity := float(text)) <= 1:

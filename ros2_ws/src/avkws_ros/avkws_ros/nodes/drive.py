@@ -7,7 +7,7 @@ from geometry_msgs.msg import Twist, TwistStamped, Vector3
 from rclpy.duration import Duration
 
 from avkws.driving import ACTIONS, Driver, DriveSettings, Velocity
-from avkws.model import split_keywords
+from avkws.words.vocabulary import split_keywords
 from avkws_ros import topics
 from avkws_ros.conversions import decision_from, header
 from avkws_ros.graph_node import GraphNode

@@ -13,8 +13,8 @@ from avkws.events import CandidateBatch, Rejection, Rescore, Sense
 from avkws.fusion.fuser import Fuser
 from avkws.fusion.safeguards import Safeguards
 from avkws.fusion.strictness import Strictness
-from avkws.model import Model, split_keywords
-from avkws.words.vocabulary import sensitivities_in
+from avkws.model import Model
+from avkws.words.vocabulary import sensitivities_in, split_keywords
 from avkws_ros import topics
 from avkws_ros.conversions import batch_from, header, keyword_message, rescore_from
 from avkws_ros.graph_node import GraphNode

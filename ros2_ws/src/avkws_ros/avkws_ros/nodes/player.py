@@ -9,10 +9,10 @@ from avkws_msgs.msg import InputEnd
 
 from avkws.errors import AvkwsError
 from avkws.events import AudioChunk, Modality, Sense
-from avkws.model import split_keywords
 from avkws.sources.pump import Items
 from avkws.sources.recording import captures, open_recording
 from avkws.units import SAMPLE_RATE_HZ, SECOND
+from avkws.words.vocabulary import split_keywords
 from avkws_ros import topics
 from avkws_ros.conversions import audio_message, image_message, time_message
 from avkws_ros.source_node import SourceNode
