@@ -26,7 +26,7 @@ def test_a_stream_takes_integers_in_channels_at_any_rate_and_in_any_pieces(demo_
 
 
 def test_what_is_no_sound_or_picture_is_named():
-    stream = Spotter("stop").stream(16000)
+    stream = Spotter("stop").stream(16000, with_pictures=True)
     with pytest.raises(AvkwsError, match="must be floats"):
         stream.hear(["a"])
     with pytest.raises(AvkwsError, match="must be grey"):
@@ -37,3 +37,14 @@ def test_the_example_in_the_docs_runs():
     example = re.search("```python\n(.*?)```", (REPOSITORY / "docs" / "python.md").read_text(), re.DOTALL)[1]
     output = subprocess.check_output([sys.executable, "-c", example], cwd=REPOSITORY, text=True)
     assert [line.split()[0] for line in output.splitlines()] == ["left", "stop"]
+
+
+def test_a_misused_stream_says_so(demo_samples):
+    stream = Spotter(["stop"]).stream(16000)
+    with pytest.raises(AvkwsError, match="from -1 to 1"):
+        stream.hear(demo_samples[4000:8000] * 32767)
+    with pytest.raises(AvkwsError, match="with_pictures"):
+        stream.see(np.zeros((48, 64), np.uint8), 0)
+    stream.finish()
+    with pytest.raises(AvkwsError, match="finished"):
+        stream.hear(demo_samples)

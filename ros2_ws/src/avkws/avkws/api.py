@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from avkws.audio.blocks import MAX_SAMPLE
 from avkws.audio.channels import ChannelPicker
 from avkws.enrolled.enrolment import Enrolment
 from avkws.errors import AvkwsError
-from avkws.events import AudioChunk, Decision, Kind, Modality, Sense, Speaker, VideoFrame
+from avkws.events import AudioChunk, Capture, Decision, Kind, Modality, Sense, Speaker, VideoFrame
 from avkws.fusion.strictness import Strictness
 from avkws.limits import check_picture, check_sound
 from avkws.model_store import DEFAULT_MODEL, load_model, read_phone_model
@@ -62,7 +63,7 @@ class Spotter:
 
     def stream(self, rate_hz: int, with_pictures: bool = False) -> "Stream":
         check_sound(rate_hz)
-        return Stream(self._pipeline(with_pictures), rate_hz)
+        return Stream(self._pipeline(with_pictures), rate_hz, with_pictures)
 
     def _pipeline(self, with_pictures: bool) -> Pipeline:
         modality = Modality.BOTH if with_pictures else Modality.AUDIO
@@ -75,8 +76,9 @@ class Spotter:
 class Stream:
     """Each call returns the keywords that have just ended. Use it from one thread."""
 
-    def __init__(self, pipeline: Pipeline, rate_hz: int) -> None:
-        self._pipeline, self._rate_hz = pipeline, rate_hz
+    def __init__(self, pipeline: Pipeline, rate_hz: int, with_pictures: bool) -> None:
+        self._pipeline, self._rate_hz, self._with_pictures = pipeline, rate_hz, with_pictures
+        self._is_finished = False
         self._picker, self._count = ChannelPicker(), 0
 
     def hear(self, samples: ArrayLike) -> list[Keyword]:
@@ -89,10 +91,12 @@ class Stream:
         channels = given[:, None] if given.ndim == 1 else given
         check_sound(self._rate_hz, channels.shape[1])
         scale = np.iinfo(given.dtype).max if given.dtype.kind == "i" else 1
+        if scale == 1 and 2 * np.count_nonzero(np.isfinite(given) & (np.abs(given) > MAX_SAMPLE)) > given.size:
+            raise AvkwsError("float samples must be from -1 to 1: scale them, or pass them as int16 or int32")
         decisions = []
         for first in range(0, len(channels), step := self._rate_hz // 25):
             mono = self._picker.push(channels[first : first + step].astype(np.float32) / scale, self._rate_hz)
-            decisions += self._pipeline.push(
+            decisions += self._push(
                 AudioChunk(samples_to_ns(self._count, self._rate_hz), self._rate_hz, self._count, mono)
             )
             self._count += len(mono)
@@ -100,22 +104,34 @@ class Stream:
 
     def see(self, pixels: ArrayLike, time: float) -> list[Keyword]:
         """Grey bytes of shape (height, width), taken `time` seconds after the first sample."""
+        if not self._with_pictures:
+            raise AvkwsError("this stream takes no pictures: make it with with_pictures=True")
         grey = np.ascontiguousarray(pixels)
         if grey.ndim != 2 or grey.dtype != np.uint8:
             raise AvkwsError(
                 f"a picture must be grey, as uint8 of shape (height, width), not {grey.dtype} {grey.shape}"
             )
         check_picture(grey.shape[1], grey.shape[0])
-        return list(_keywords(self._pipeline.push(VideoFrame(round(time * SECOND), grey))))
+        return list(_keywords(self._push(VideoFrame(round(time * SECOND), grey))))
 
     def finish(self) -> list[Keyword]:
+        self._is_finished = True
         return list(_keywords(self._pipeline.flush()))
+
+    def _push(self, capture: Capture) -> list[Decision]:
+        if self._is_finished:
+            raise AvkwsError("this stream is finished: make a new one")
+        return self._pipeline.push(capture)
 
 
 def enroll(keyword: str, takes: Sequence[AnyPath], vocabulary: AnyPath, kind: Kind | None = None) -> None:
     """As `avkws enroll` does. What that prints of skipped takes and doubtful words comes as warnings."""
-    enrolment = Enrolment(read_phone_model(DEFAULT_MODEL), keyword, Path(vocabulary), warnings.warn)
+    enrolment = Enrolment(read_phone_model(DEFAULT_MODEL), keyword, Path(vocabulary), _warn)
     enrolment.save(enrolment.takes_in([Path(take) for take in takes]), Kind(kind) if kind else None)
+
+
+def _warn(notice: str) -> None:
+    warnings.warn(notice.removeprefix("warning: "), stacklevel=2)
 
 
 def _keywords(decisions: Iterable[Decision], origin_ns: int = 0) -> Iterator[Keyword]:

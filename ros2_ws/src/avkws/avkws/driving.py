@@ -74,7 +74,7 @@ class Driver:
         if action == "address":
             self._addressed_ns = now_ns
             return ""
-        if not self._hears(now_ns):
+        if not self.hears(now_ns):
             return "there is no heartbeat, so a stop might not be heard"
         is_addressed = self._addressed_ns is not None and now_ns - self._addressed_ns <= ADDRESS_NS
         if not (word.speaker or is_addressed or self._settings.obeys_anyone or action == "slow"):
@@ -87,7 +87,7 @@ class Driver:
         """None when it has nothing to say to the base."""
         if self._motion_end_ns is None or now_ns > self._motion_end_ns + BRAKING_NS:
             return None
-        if not self._hears(now_ns):
+        if not self.hears(now_ns):
             self._motion_end_ns = min(self._motion_end_ns, now_ns)
         return (
             Velocity()
@@ -104,5 +104,5 @@ class Driver:
         self._motion = Velocity(forwards * settings.speed, leftwards * settings.turn_rate)
         self._motion_end_ns = now_ns + round(seconds * SECOND)
 
-    def _hears(self, now_ns: int) -> bool:
+    def hears(self, now_ns: int) -> bool:
         return self._heartbeat_ns is not None and now_ns - self._heartbeat_ns <= HEARTBEAT_TIMEOUT_NS

@@ -1,22 +1,24 @@
 """Where a process of nodes begins. Importing takes most of a start, so that is arranged here."""
 
-import importlib
 import os
+import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from avkws.startup import loading_for_good
 from avkws_ros.graph import NodeSpec
 
-# With few cores, the others import at a lower priority, so that the robot hears before it sees.
+# With few cores these get a head start, so that the robot hears before it sees. A lower priority for the others would
+# starve them on a busy machine.
 HEARING = {"microphone", "audio_common", "audio_spotter", "fusion"}
-GIVING_WAY = 10
+FEW_CORES, HEAD_START_S = 3, 1.8
 
 
 def run(specs: Sequence[NodeSpec], ros_arguments: list[str]) -> int:
-    niceness = GIVING_WAY if HEARING.isdisjoint(spec.name for spec in specs) else 0
-    # On Linux, niceness belongs to a thread, and a process could not take its own back.
-    with loading_for_good(), ThreadPoolExecutor(1, initializer=os.nice, initargs=(niceness,)) as importer:
-        modules = ["avkws_ros.process", *(f"avkws_ros.nodes.{spec.name}" for spec in specs)]
-        process, *_ = importer.map(importlib.import_module, modules)
-    return process.run_nodes(specs, ros_arguments)
+    try:
+        if len(os.sched_getaffinity(0)) <= FEW_CORES and HEARING.isdisjoint(spec.name for spec in specs):
+            time.sleep(HEAD_START_S)
+        with loading_for_good():
+            from avkws_ros.process import run_nodes
+    except KeyboardInterrupt:
+        return 0
+    return run_nodes(specs, ros_arguments)

@@ -29,7 +29,7 @@ def main() -> int:
         epilog="Anything after --ros-args goes to every node, as in: --ros-args -p threshold_offset:=1",
     )
     for name, description in OPTION_DESCRIPTIONS.items():
-        switch: dict[str, Any] = {"nargs": "?", "const": "true"} if name in SWITCHES else {}
+        switch: dict[str, Any] = {"nargs": "?", "const": "true", "metavar": "true|false"} if name in SWITCHES else {}
         parser.add_argument(f"--{name.replace('_', '-')}", default="", help=description, **switch)
     parser.add_argument("--separate", action="store_true", help="run each node in a process of its own")
     arguments = parser.parse_args(own_arguments)

@@ -59,7 +59,9 @@ class DriveNode(GraphNode):
         self._tick()
 
     def _tick(self) -> None:
-        if (velocity := self._driver.velocity(time.monotonic_ns())) is not None:
+        if (velocity := self._driver.velocity(now_ns := time.monotonic_ns())) is not None:
+            if velocity != self._last and not self._driver.hears(now_ns):
+                self.get_logger().warning("halting: there is no heartbeat, so a stop might not be heard")
             self._publish(velocity)
 
     def _halt(self) -> None:

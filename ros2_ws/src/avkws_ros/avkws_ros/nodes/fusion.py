@@ -57,6 +57,7 @@ class FusionNode(GraphNode):
 
     def start(self) -> None:
         words, self._counts = self._words({}), Counter[Rejection | None]()
+        self._has_heard = False
         self._fuser = Fuser(
             words.model.fusion, words.labels, words.model.modality, words.strictness, self.duration_ns("max_wait_s")
         )
@@ -83,6 +84,9 @@ class FusionNode(GraphNode):
         now_ns = self.now_ns()
         if isinstance(event, CandidateBatch) and self._safeguards.proves_hearing(event, now_ns):
             self.send(topics.HEARTBEAT, header(event.stamp_ns))
+            if not self._has_heard:
+                self._has_heard = True
+                self.get_logger().info("listening")
         for decision in (self._safeguards.checked(decision, now_ns) for decision in self._fuser.push(event)):
             self._counts[decision.rejection] += 1
             if decision.rejection is Rejection.LATE:
