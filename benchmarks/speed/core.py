@@ -54,12 +54,15 @@ def pictures(_: Path) -> Iterator[tuple[str, ...]]:
     samples, shown = scenes.talking()
     frames = scenes.frames_of(shown)
     spotter, finder = VisualSpotter(load_model()), face_finder()
-    ours = 1000 * cpu_s(lambda: list(map(spotter.push, frames))) / len(frames)
 
     def with_dlib(pixels: np.ndarray) -> object:
         return (box := finder.largest_face(pixels)) is not None and finder.landmarks(pixels, box)
 
-    theirs = 1000 * cpu_s(lambda: list(map(with_dlib, shown[::10]))) / len(shown[::10])
+    ours = theirs = 0.0
+    for first in range(0, len(frames), turn := 3 * scenes.FPS):  # in turns, as for sound
+        part = slice(first, first + turn)
+        ours += 1000 * cpu_s(partial(list, map(spotter.push, frames[part]))) / len(frames)
+        theirs += 1000 * cpu_s(partial(list, map(with_dlib, shown[part][::10]))) / len(shown[::10])
     yield (
         "A picture, from pixels to lip scores",
         f"{ours:.2f} ms",
