@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from avkws import api
+from avkws.audio.spotter import AudioSpotter
 from avkws.errors import AvkwsError
 from avkws.events import Kind, Modality
 from avkws.model_store import load_model
@@ -19,7 +20,7 @@ from support.data import DEMO, DEMO_WORDS, rows_of
 from support.files import write_media
 from support.signals import hiss
 from support.speech import heard
-from support.streams import word_on_film
+from support.streams import blocks, word_on_film
 
 pytestmark = pytest.mark.xdist_group("taught")  # or each worker would teach the same words
 
@@ -153,3 +154,14 @@ def test_filmed_takes_teach_the_lips(unseen_rows, tmp_path):
 def test_what_cannot_work_is_refused_before_any_take(arguments, cause, tmp_path):
     assert_one_line_error(avkws("enroll", *arguments, cwd=tmp_path), cause)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_taught_word_is_heard_after_a_change_from_typed_words(taught, rng):
+    spotter = AudioSpotter(load_model(keywords=["stop"]), Modality.AUDIO)
+    sound = np.concatenate([hiss(2, 0.0005, rng), samples_of(takes_of("computer")[0]), hiss(1, 0.0005, rng)])
+    batches = []
+    for number, block in enumerate(blocks(sound)):
+        if number == 25:
+            spotter.listen_for(load_model(keywords=["计算机"], vocabulary=str(taught)))
+        batches += spotter.push(block)
+    assert max(c.evidence.log_likelihood_ratios[0] for batch in batches for c in batch.candidates) > 2
