@@ -11,6 +11,7 @@ from avkws.units import MILLISECOND, SECOND
 
 # With the node's 50 ms tick, the base halts within 0.4 s of the last heartbeat.
 HEARTBEAT_TIMEOUT_NS = 350 * MILLISECOND
+NO_HEARTBEAT = "there is no heartbeat, so a stop might not be heard"
 BRAKING_NS = SECOND  # zeros are sent for this long, and then a multiplexer may give the base to someone else
 ADDRESS_NS = 5 * SECOND
 SLOW_SHARE = 0.5
@@ -75,7 +76,7 @@ class Driver:
             self._addressed_ns = now_ns
             return ""
         if not self.hears(now_ns):
-            return "there is no heartbeat, so a stop might not be heard"
+            return NO_HEARTBEAT
         is_addressed = self._addressed_ns is not None and now_ns - self._addressed_ns <= ADDRESS_NS
         if not (word.speaker or is_addressed or self._settings.obeys_anyone or action == "slow"):
             return "no face was seen to say it, and no address word came before it"

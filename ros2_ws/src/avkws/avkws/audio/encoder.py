@@ -19,11 +19,11 @@ from avkws.units import FRAME_NS, Floats
 from avkws.words.phones import STATE_COUNT, UNIT_STATES
 
 STEP_FRAMES = 8  # the network takes 80 ms at a time
-MOST_STEPS = 2  # or twice that for a third more, since most of its cost is reading its weights
 DELAY_FRAMES = 8  # and describes a frame when it has heard this many more
 LEAD_FRAMES = 3  # its convolutions reach this far back
 AFTER_FRAMES = 4  # no frame further past a word's end is looked at, which bounds the wait
-STEP_POSITIONS = 2  # in its last layer
+MOST_STEPS = 2  # two at once cost only a third more than one, since most of the cost is reading the weights
+STEP_POSITIONS = 2  # in the last layer
 LEAD_SAMPLES, STEP_SAMPLES = WINDOW - HOP + LEAD_FRAMES * HOP, STEP_FRAMES * HOP
 
 # The network's columns begin with the phone states, in which silence's three mean:

@@ -6,7 +6,7 @@ from avkws_msgs.msg import Keyword
 from geometry_msgs.msg import Twist, TwistStamped, Vector3
 from rclpy.duration import Duration
 
-from avkws.driving import ACTIONS, Driver, DriveSettings, Velocity
+from avkws.driving import ACTIONS, NO_HEARTBEAT, Driver, DriveSettings, Velocity
 from avkws.words.vocabulary import split_keywords
 from avkws_ros import topics
 from avkws_ros.conversions import decision_from, header
@@ -61,7 +61,7 @@ class DriveNode(GraphNode):
     def _tick(self) -> None:
         if (velocity := self._driver.velocity(now_ns := time.monotonic_ns())) is not None:
             if velocity != self._last and not self._driver.hears(now_ns):
-                self.get_logger().warning("halting: there is no heartbeat, so a stop might not be heard")
+                self.get_logger().warning(f"halting: {NO_HEARTBEAT}")
             self._publish(velocity)
 
     def _halt(self) -> None:
